@@ -1,0 +1,54 @@
+package io.seckill.coupon;
+
+import com.google.common.base.CharMatcher;
+import org.jspecify.annotations.Nullable;
+
+/** What ids and other short texts may hold. */
+public final class Names {
+  public static final int MAX_COUPON_ID = 64;
+  public static final int MAX_OPAQUE = 128;
+
+  private static final CharMatcher ID =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(CharMatcher.inRange('0', '9'))
+          .or(CharMatcher.anyOf("_-"))
+          .precomputed();
+
+  private Names() {}
+
+  public static boolean isCouponId(String id) {
+    return !id.isEmpty() && id.length() <= MAX_COUPON_ID && ID.matchesAllOf(id);
+  }
+
+  public static String couponId(@Nullable String id) {
+    if (id == null || !isCouponId(id)) {
+      throw Rejection.invalid("id must be 1 to 64 of A-Z a-z 0-9 _ -");
+    }
+    return id;
+  }
+
+  /** Checks a buyer id, an order id or an idempotency key. */
+  public static String opaque(String field, @Nullable String value) {
+    return text(field, value, MAX_OPAQUE);
+  }
+
+  /** Checks one line of text. Half a surrogate pair would be stored as another text. */
+  public static String text(String field, @Nullable String value, int maxCharacters) {
+    if (value == null || value.isEmpty()) {
+      throw Rejection.invalid(field + " is required");
+    }
+    int characters = 0;
+    for (int at = 0; at < value.length(); characters++) {
+      int point = value.codePointAt(at);
+      if (Character.isISOControl(point) || Character.getType(point) == Character.SURROGATE) {
+        throw Rejection.invalid(field + " must be text without control characters");
+      }
+      at += Character.charCount(point);
+    }
+    if (characters > maxCharacters) {
+      throw Rejection.invalid(field + " must be at most " + maxCharacters + " characters");
+    }
+    return value;
+  }
+}

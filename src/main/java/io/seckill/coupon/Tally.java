@@ -1,0 +1,34 @@
+package io.seckill.coupon;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the ledger counts for a coupon.
+ *
+ * @param epoch the only generation of the shelf whose claims the ledger accepts
+ * @param sold units taken, {@code soldElsewhere} included
+ * @param soldElsewhere what is left of {@code soldStock} after imports of claims
+ * @param made claims ever made; it only grows
+ * @param died claims ever cancelled or expired; it only grows
+ * @param released those of {@code died} that a shelf has been told of; it only grows
+ * @param widestShelf the most shards that a shelf of this coupon has had; 0 if none was loaded
+ * @param shelvedAt when the shelf was last loaded; null if Redis should hold none
+ */
+public record Tally(
+    String couponId,
+    long epoch,
+    int totalStock,
+    int sold,
+    int soldElsewhere,
+    long made,
+    long died,
+    long released,
+    int widestShelf,
+    @Nullable Instant shelvedAt,
+    @Nullable Instant closesAt,
+    @Nullable Instant soldOutAt) {
+  public int remaining() {
+    return totalStock - sold;
+  }
+}

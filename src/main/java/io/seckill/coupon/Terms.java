@@ -1,0 +1,77 @@
+package io.seckill.coupon;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator decides about a coupon, checked and with defaults filled in. */
+public record Terms(
+    String title,
+    int totalStock,
+    int perBuyerLimit,
+    @Nullable Instant startsAt,
+    @Nullable Instant endsAt,
+    @Nullable JsonNode details,
+    int soldStock,
+    boolean paused,
+    @Nullable Integer holdSeconds,
+    @Nullable Instant validFrom,
+    @Nullable Instant validUntil,
+    boolean hot,
+    CacheStrategy cacheStrategy,
+    @Nullable Integer shards,
+    @Nullable Limits limits) {
+  public static final int MAX_UNITS = 1_000_000_000;
+  public static final int MAX_TITLE = 256;
+  public static final int MAX_DETAILS_BYTES = 64 * 1024;
+  public static final int MAX_SHARDS = 64;
+
+  public Terms {
+    if (Names.text("title", title, MAX_TITLE).isBlank()) {
+      throw Rejection.invalid("title is required");
+    }
+    within("totalStock", totalStock, 0, MAX_UNITS);
+    within("perBuyerLimit", perBuyerLimit, 1, MAX_UNITS);
+    within("soldStock", soldStock, 0, MAX_UNITS);
+    within("holdSeconds", holdSeconds, 1, Integer.MAX_VALUE);
+    within("shards", shards, 1, MAX_SHARDS);
+    ordered("startsAt", startsAt, "endsAt", endsAt);
+    ordered("startsAt", startsAt, "validUntil", validUntil);
+    ordered("validFrom", validFrom, "validUntil", validUntil);
+    details = details == null || details.isNull() ? null : details;
+    if (details != null && Json.bytes(details).length > MAX_DETAILS_BYTES) {
+      throw new Rejection(Code.TOO_LARGE, "details must be at most 64 KiB");
+    }
+  }
+
+  /** When selling stops: a claim that could never be spent is not sold. */
+  public @Nullable Instant closesAt() {
+    return endsAt == null || (validUntil != null && validUntil.isBefore(endsAt))
+        ? validUntil
+        : endsAt;
+  }
+
+  /** Whether a shelf loaded for {@code other} would sell exactly as one loaded for these. */
+  public boolean sellsLike(Terms other) {
+    return totalStock == other.totalStock
+        && perBuyerLimit == other.perBuyerLimit
+        && paused == other.paused
+        && Objects.equals(startsAt, other.startsAt)
+        && Objects.equals(closesAt(), other.closesAt())
+        && Objects.equals(shards, other.shards);
+  }
+
+  static void within(String field, @Nullable Integer value, int least, int most) {
+    if (value != null && (value < least || value > most)) {
+      throw Rejection.invalid(field + " must be a whole number from " + least + " to " + most);
+    }
+  }
+
+  private static void ordered(
+      String first, @Nullable Instant from, String second, @Nullable Instant until) {
+    if (from != null && until != null && !until.isAfter(from)) {
+      throw Rejection.invalid(second + " must be after " + first);
+    }
+  }
+}

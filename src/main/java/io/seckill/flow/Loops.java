@@ -1,0 +1,57 @@
+package io.seckill.flow;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Asynchronous loops. They run on the caller's context, and their stack does not grow. */
+public final class Loops {
+  private Loops() {}
+
+  /** Runs {@code step} until it answers false or fails. */
+  public static Future<Void> whileTrue(Vertx vertx, Supplier<Future<Boolean>> step) {
+    Promise<Void> done = Contexts.promise(vertx.getOrCreateContext());
+    next(vertx, step, done);
+    return done.future();
+  }
+
+  private static void next(Vertx vertx, Supplier<Future<Boolean>> step, Promise<Void> done) {
+    Contexts.on(vertx.getOrCreateContext(), step)
+        .onFailure(done::fail)
+        .onSuccess(
+            again -> {
+              if (again) {
+                next(vertx, step, done);
+              } else {
+                done.complete();
+              }
+            });
+  }
+
+  /** Works on every item, {@code width} at a time, then fails if any of them did. */
+  public static <T> Future<Void> each(
+      Vertx vertx, Iterable<T> items, int width, Function<T, Future<?>> work) {
+    Iterator<T> rest = items.iterator();
+    List<Throwable> faults = new ArrayList<>();
+    Supplier<Future<Boolean>> step =
+        () ->
+            rest.hasNext()
+                ? Future.succeededFuture(rest.next())
+                    .compose(item -> work.apply(item).map(true))
+                    .otherwise(faults::add)
+                : Future.succeededFuture(false);
+    List<Future<Void>> lanes = new ArrayList<>();
+    for (int lane = 0; lane < width && rest.hasNext(); lane++) {
+      lanes.add(whileTrue(vertx, step));
+    }
+    return Future.join(lanes)
+        .compose(
+            all ->
+                faults.isEmpty() ? Future.succeededFuture() : Future.failedFuture(faults.get(0)));
+  }
+}

@@ -1,0 +1,32 @@
+package io.seckill.http;
+
+import com.google.common.util.concurrent.RateLimiter;
+import io.seckill.coupon.Code;
+import io.seckill.flow.Busy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells a bug from a server that is away, and logs at most one fault a second of each kind. */
+final class Faults {
+  private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
+  private static final RateLimiter BUGS = RateLimiter.create(1);
+  private static final RateLimiter OUTAGES = RateLimiter.create(1);
+
+  private Faults() {}
+
+  static Code classify(Throwable failure) {
+    if (failure instanceof NullPointerException
+        || failure instanceof ClassCastException
+        || failure instanceof IndexOutOfBoundsException
+        || failure instanceof IllegalArgumentException) {
+      if (BUGS.tryAcquire()) {
+        LOG.error("A request failed", failure);
+      }
+      return Code.INTERNAL;
+    }
+    if (!(failure instanceof Busy) && OUTAGES.tryAcquire()) {
+      LOG.warn("Answering 503: {}", failure.toString());
+    }
+    return Code.BUSY;
+  }
+}

@@ -1,0 +1,70 @@
+package io.seckill.http;
+
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Rejection;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Error answers as RFC 9457 has them. Those without a detail are encoded once. */
+public final class Problems {
+  private record Problem(String title, int status, String code, @Nullable String detail) {}
+
+  private static final CharSequence TYPE = HttpHeaders.createOptimized("application/problem+json");
+  private static final CharSequence RETRY_AFTER = HttpHeaders.createOptimized("retry-after");
+  private static final Buffer[] ENGLISH = encodeAll(false);
+  private static final Buffer[] CHINESE = encodeAll(true);
+
+  private Problems() {}
+
+  public static void send(HttpServerRequest request, Code code) {
+    send(request, code, (Titles.prefersChinese(request) ? CHINESE : ENGLISH)[code.ordinal()]);
+  }
+
+  public static void send(HttpServerRequest request, Code code, String detail) {
+    send(request, code, encode(code, Titles.prefersChinese(request), detail));
+  }
+
+  /** Answers for a failure, and returns the code that it sent. */
+  public static Code send(HttpServerRequest request, Throwable failure) {
+    if (failure instanceof Rejection rejection) {
+      send(request, rejection.code(), rejection.detail());
+      return rejection.code();
+    }
+    Code code = Faults.classify(failure);
+    send(request, code);
+    return code;
+  }
+
+  private static void send(HttpServerRequest request, Code code, Buffer body) {
+    HttpServerResponse response = request.response();
+    if (response.headWritten()) {
+      // A streamed answer broke off: only a cut connection tells the caller that it is not whole.
+      request.connection().close();
+      return;
+    }
+    if (code == Code.BUSY && !response.headers().contains(RETRY_AFTER)) {
+      // Jitter keeps a refused crowd from coming back all at once.
+      response.putHeader(RETRY_AFTER, Integer.toString(ThreadLocalRandom.current().nextInt(1, 3)));
+    } else if (code == Code.UNAUTHENTICATED) {
+      response.putHeader("www-authenticate", "Bearer");
+    }
+    response.setStatusCode(code.status()).putHeader(HttpHeaders.CONTENT_TYPE, TYPE).end(body);
+  }
+
+  private static Buffer[] encodeAll(boolean chinese) {
+    return Arrays.stream(Code.values())
+        .map(code -> encode(code, chinese, null))
+        .toArray(Buffer[]::new);
+  }
+
+  private static Buffer encode(Code code, boolean chinese, @Nullable String detail) {
+    return Buffer.buffer(
+        Json.bytes(new Problem(Titles.of(code, chinese), code.status(), code.text(), detail)));
+  }
+}
