@@ -1,0 +1,134 @@
+package io.seckill.redis;
+
+import io.seckill.flow.Busy;
+import io.seckill.settings.Secret;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.net.ClientSSLOptions;
+import io.vertx.core.net.ConnectOptions;
+import io.vertx.core.net.NetClient;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.net.PemTrustOptions;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Opens sockets on the owner's loop, and logs in. */
+final class Dialer {
+  static final int TICK_MILLIS = 100;
+
+  private final ContextInternal owner;
+  private final NetClient client;
+  private final ClientSSLOptions tls;
+  private final Duration timeout;
+
+  Dialer(ContextInternal owner, RedisSettings settings) {
+    this.owner = owner;
+    this.timeout = settings.timeout();
+    this.client =
+        owner
+            .owner()
+            .createNetClient(
+                new NetClientOptions()
+                    .setTcpKeepAlive(true)
+                    .setConnectTimeout((int) timeout.toMillis()));
+    this.tls =
+        new ClientSSLOptions()
+            .setHostnameVerificationAlgorithm("HTTPS")
+            .setSslHandshakeTimeout(timeout.toMillis())
+            .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS);
+    Path caFile = settings.caFile();
+    if (caFile != null) {
+      tls.setTrustOptions(new PemTrustOptions().addCertPath(caFile.toAbsolutePath().toString()));
+    }
+  }
+
+  /** The timeout, in ticks. */
+  int patience() {
+    return (int) (timeout.toMillis() / TICK_MILLIS);
+  }
+
+  Future<Wire> dial(Address address, Login login) {
+    ConnectOptions options = new ConnectOptions().setHost(address.host()).setPort(address.port());
+    if (login.tls()) {
+      options.setSsl(true).setSslOptions(tls);
+    }
+    // The caller may be another context of the same loop, which may be undeployed first.
+    Promise<Wire> wire = owner.promise();
+    owner.runOnContext(
+        turn ->
+            Future.succeededFuture()
+                .compose(start -> client.connect(options))
+                .map(socket -> new Wire(socket, address, patience()))
+                .onSuccess(wire::complete)
+                .onFailure(
+                    cause -> wire.fail(away(address, "is out of reach: " + cause.getMessage()))));
+    return wire.future();
+  }
+
+  Future<Void> greet(Wire wire, Address address, Login login) {
+    Future<?> steps = Future.succeededFuture();
+    Secret password = login.password();
+    if (password != null) {
+      Request auth = Request.cmd(Command.AUTH);
+      if (login.user() != null) {
+        auth.arg(login.user());
+      }
+      steps = ask(wire, address, auth.arg(password.reveal()));
+      steps = login.optional() ? steps.otherwiseEmpty() : steps;
+    }
+    if (login.database() != 0) {
+      steps =
+          steps.compose(ok -> ask(wire, address, Request.cmd(Command.SELECT, login.database())));
+    }
+    if (!login.primaryOnly()) {
+      return steps.compose(ok -> ask(wire, address, Request.cmd(Command.PING))).mapEmpty();
+    }
+    // HELLO tells the role to any user. ROLE and INFO need rights that many lack.
+    return steps
+        .compose(ok -> ask(wire, address, Request.cmd(Command.HELLO).arg(2)))
+        .compose(
+            hello ->
+                hello.get("role").toString().equals("master")
+                    ? Future.succeededFuture()
+                    : Future.failedFuture(away(address, "is a replica")));
+  }
+
+  /** Passes on an error's code alone, since its text can quote the password. */
+  private Future<Response> ask(Wire wire, Address address, Request request) {
+    Promise<Response> reply = owner.promise();
+    wire.send(request, reply);
+    return reply
+        .future()
+        .recover(
+            cause ->
+                Future.failedFuture(
+                    cause instanceof RedisError error
+                        ? away(address, refusal(request, error.code()))
+                        : cause));
+  }
+
+  private static String refusal(Request request, String code) {
+    @Nullable String hint =
+        switch (code) {
+          case "NOAUTH" -> "it needs a password";
+          case "WRONGPASS" -> "the user or password is wrong";
+          case "LOADING" -> "it is loading its data";
+          default -> null;
+        };
+    return "answered " + code + " to " + request.command() + (hint == null ? "" : ": " + hint);
+  }
+
+  private static Busy away(Address address, String why) {
+    return new Busy("Redis at " + address + " " + why);
+  }
+
+  Future<Void> close() {
+    return client.close();
+  }
+}

@@ -1,0 +1,129 @@
+package io.seckill.redis;
+
+import io.seckill.flow.Busy;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Which primary has each slot. Outside a cluster, one has them all. */
+final class Routes {
+  private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+
+  /** Slots {@code first} to {@code last}, both included. */
+  record Range(int first, int last, Address primary) {
+    static List<Range> all(Address primary) {
+      return List.of(new Range(0, Slots.COUNT - 1, primary));
+    }
+  }
+
+  private final Dialer dialer;
+  private final Login login;
+  private final @Nullable Node[] owners = new Node[Slots.COUNT];
+  private final Map<Address, Node> nodes = new LinkedHashMap<>();
+  private final ArrayDeque<Runnable> early = new ArrayDeque<>();
+  private final AtomicLong generation = new AtomicLong();
+  private volatile List<Node> primaries = List.of();
+  private String trouble = "no server has answered yet";
+  private int ticksToWait;
+
+  Routes(Dialer dialer, Login login) {
+    this.dialer = dialer;
+    this.login = login;
+    this.ticksToWait = dialer.patience();
+  }
+
+  long generation() {
+    return generation.get();
+  }
+
+  List<Node> primaries() {
+    return primaries;
+  }
+
+  @Nullable Node owner(int slot) {
+    return owners[slot];
+  }
+
+  /** Holds work back while the first answer about the primaries is on its way. */
+  void whenKnown(Runnable work, Consumer<Busy> refuse) {
+    if (ticksToWait == 0) {
+      work.run();
+    } else if (early.size() < Wire.MAX_IN_FLIGHT) {
+      early.add(work);
+    } else {
+      refuse.accept(noPrimary());
+    }
+  }
+
+  Busy noPrimary() {
+    return new Busy("no Redis primary is known: " + trouble);
+  }
+
+  /** Notes why the primaries could not be learnt. */
+  void blame(Throwable cause) {
+    trouble = String.valueOf(cause.getMessage());
+  }
+
+  void assign(List<Range> ranges) {
+    Arrays.fill(owners, null);
+    for (Range range : ranges) {
+      Arrays.fill(owners, range.first(), range.last() + 1, node(range.primary()));
+    }
+    List<Node> before = primaries;
+    List<Node> now = ranges.stream().map(range -> node(range.primary())).distinct().toList();
+    primaries = now;
+    // A node that only imports a slot owns none yet, and is kept while it has work.
+    List<Node> retired =
+        nodes.values().stream()
+            .filter(node -> !now.contains(node) && (before.contains(node) || node.idle()))
+            .toList();
+    nodes.values().removeAll(retired);
+    if (!before.isEmpty() && !before.containsAll(now)) {
+      LOG.info("Redis's primaries are now {}", now.stream().map(Node::address).toList());
+    }
+    retired.forEach(Node::close);
+    release();
+  }
+
+  void move(int slot, Address primary) {
+    owners[slot] = node(primary);
+  }
+
+  Node node(Address address) {
+    return nodes.computeIfAbsent(address, this::connect);
+  }
+
+  /** Only the first connection to one of the first primaries leaves the generation as it is. */
+  private Node connect(Address address) {
+    AtomicLong step = new AtomicLong(primaries.isEmpty() ? 0 : 1);
+    return new Node(dialer, address, login, () -> generation.addAndGet(step.getAndSet(1)));
+  }
+
+  void tick() {
+    List.copyOf(nodes.values()).forEach(Node::tick);
+    if (ticksToWait > 0 && --ticksToWait == 0) {
+      LOG.warn("{}", noPrimary().getMessage());
+      release();
+    }
+  }
+
+  void close() {
+    trouble = "the client is closed";
+    List.copyOf(nodes.values()).forEach(Node::close);
+    release();
+  }
+
+  private void release() {
+    ticksToWait = 0;
+    for (Runnable work = early.poll(); work != null; work = early.poll()) {
+      work.run();
+    }
+  }
+}
