@@ -1,0 +1,69 @@
+package io.seckill.edge;
+
+import com.google.common.base.CharMatcher;
+import io.seckill.coupon.Names;
+import io.seckill.settings.Secret;
+import io.seckill.settings.Setting;
+import io.seckill.settings.TlsSettings;
+import io.vertx.core.http.HttpServerOptions;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The management port, and who may use it. */
+public record AdminSettings(
+    @Setting(value = "0.0.0.0", doc = "Address of the management port.") String host,
+    @Setting(value = "9090", doc = "The management port. 0 takes a free one.") int port,
+    @Setting(doc = "A bearer token named `admin`, with the role `operate`.") @Nullable Secret token,
+    Map<String, Named> tokens,
+    TlsSettings tls) {
+
+  static final String FIRST_NAME = "admin";
+
+  /** Long enough for a preheat or an import, which are silent while they work. */
+  private static final int IDLE_SECONDS = 600;
+
+  public record Named(
+      @Setting(doc = "A further bearer token. Its name is the actor in histories.") Secret token,
+      @Setting(doc = "`read`, `checkout` or `operate`; each includes those before it.") Role role) {
+    public Named {
+      requireSendable(token);
+    }
+  }
+
+  public AdminSettings {
+    Ranges.port(port);
+    Set<Secret> seen = new HashSet<>();
+    if (token != null) {
+      requireSendable(token);
+      seen.add(token);
+    }
+    for (Map.Entry<String, Named> named : tokens.entrySet()) {
+      Names.text("tokens has a name that", named.getKey(), 64);
+      if (token != null && named.getKey().equals(FIRST_NAME)) {
+        throw new IllegalArgumentException("tokens cannot use the name admin beside admin.token");
+      }
+      if (!seen.add(named.getValue().token())) {
+        throw new IllegalArgumentException(
+            "tokens must all differ, but " + named.getKey() + " repeats another");
+      }
+    }
+  }
+
+  public HttpServerOptions serverOptions() {
+    return tls.applyTo(
+        new HttpServerOptions()
+            .setHost(host)
+            .setPort(port)
+            .setHttp2ClearTextEnabled(false)
+            .setHandle100ContinueAutomatically(true)
+            .setIdleTimeout(IDLE_SECONDS));
+  }
+
+  private static void requireSendable(Secret token) {
+    if (token.reveal().isEmpty() || !CharMatcher.inRange(' ', '~').matchesAllOf(token.reveal())) {
+      throw new IllegalArgumentException("token must be one line of ASCII, to fit a header");
+    }
+  }
+}

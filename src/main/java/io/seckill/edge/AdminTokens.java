@@ -1,0 +1,55 @@
+package io.seckill.edge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.seckill.settings.InvalidSettings;
+import io.seckill.settings.Secret;
+import io.vertx.core.http.HttpServerRequest;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says who holds an admin token. The time that it takes tells nothing about any token. */
+public final class AdminTokens {
+  private record Known(byte[] digest, Operator operator) {}
+
+  private final List<Known> known = new ArrayList<>();
+
+  public AdminTokens(AdminSettings settings) {
+    if (settings.token() != null) {
+      add(AdminSettings.FIRST_NAME, settings.token(), Role.OPERATE);
+    }
+    settings.tokens().forEach((name, named) -> add(name, named.token(), named.role()));
+    if (known.isEmpty()) {
+      throw new InvalidSettings("admin.token (SECKILL_ADMIN_TOKEN) must be set");
+    }
+  }
+
+  public Operator identify(HttpServerRequest request) {
+    String token = Bearer.of(request);
+    if (token == null) {
+      throw Bearer.refusal("send an admin token as Authorization: Bearer TOKEN");
+    }
+    byte[] digest = digest(token);
+    Operator found = null;
+    for (Known candidate : known) {
+      if (MessageDigest.isEqual(digest, candidate.digest())) {
+        found = candidate.operator();
+      }
+    }
+    if (found == null) {
+      throw Bearer.refusal("the admin token is not known");
+    }
+    return found;
+  }
+
+  private void add(String name, Secret token, Role role) {
+    known.add(new Known(digest(token.reveal()), new Operator(name, role)));
+  }
+
+  /** Digests have one length, so a comparison does not give away a token's. */
+  private static byte[] digest(String token) {
+    return Hashing.sha256().hashString(token, UTF_8).asBytes();
+  }
+}

@@ -1,0 +1,54 @@
+package io.seckill.edge;
+
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.Set;
+
+/** Lets the pages of listed origins read every answer, refusals included. */
+final class Cors {
+  private static final String HEADERS =
+      "Authorization, Content-Type, Idempotency-Key, If-None-Match, Prefer, Accept-Language";
+
+  private final Set<String> origins;
+  private final boolean anyOrigin;
+  private final String headers;
+
+  Cors(CorsSettings settings, boolean headerIdentity) {
+    origins = Set.copyOf(settings.origins());
+    anyOrigin = origins.contains("*");
+    headers = headerIdentity ? HEADERS + ", X-User-Id, X-User-Tier" : HEADERS;
+  }
+
+  /** Adds the headers, and says whether the request was a preflight, which is now answered. */
+  boolean answers(HttpServerRequest request) {
+    if (origins.isEmpty()) {
+      return false;
+    }
+    HttpServerResponse response = request.response();
+    // Also without an Origin, or a CDN would hand that bare answer to a page.
+    response.putHeader(HttpHeaders.VARY, HttpHeaders.ORIGIN);
+    String origin = request.headers().get(HttpHeaders.ORIGIN);
+    if (origin == null || !(anyOrigin || origins.contains(origin))) {
+      return false;
+    }
+    if (origins.contains(origin)) {
+      // For a proxy in front that signs buyers in by a cookie.
+      response.putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_CREDENTIALS, "true");
+    }
+    response.putHeader(
+        HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origins.contains(origin) ? origin : "*");
+    if (!HttpMethod.OPTIONS.equals(request.method())) {
+      response.putHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, "Retry-After, ETag, Date");
+      return false;
+    }
+    response
+        .setStatusCode(204)
+        .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, HEAD, POST")
+        .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS, headers)
+        .putHeader(HttpHeaders.ACCESS_CONTROL_MAX_AGE, "7200")
+        .end();
+    return true;
+  }
+}

@@ -1,0 +1,133 @@
+package io.seckill.edge;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Limits;
+import io.seckill.coupon.Rejection;
+import io.seckill.edge.Refusals.Reason;
+import io.seckill.redis.Redis;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The public port up to its routes. One serves all event loops of an instance. */
+public final class Edge {
+  /** The default of both lists of trusted addresses. */
+  public static final String LOOPBACK = "127.0.0.0/8,::1/128";
+
+  /** 16 MB, and some seconds of the largest crowd that an instance can serve. */
+  private static final int LOCAL_BUCKETS = 1 << 19;
+
+  private final Vertx vertx;
+  private final Identity identity;
+  private final Listener.Shared shared;
+  private final Allowances allowances;
+  private final @Nullable Throttle throttle;
+  private final int port;
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+
+  private Edge(
+      Vertx vertx, EdgeSettings settings, Identity identity, Redis redis, MeterRegistry meters) {
+    this.vertx = vertx;
+    this.identity = identity;
+    HttpSettings http = settings.http();
+    shared =
+        new Listener.Shared(
+            http,
+            new ClientAddress(new Networks("trustedProxies", settings.trustedProxies())),
+            new Networks("auth.headerSources", settings.auth().headerSources()),
+            new Cors(settings.cors(), settings.auth().mode() == AuthSettings.Mode.HEADER),
+            new Seats(http),
+            new Refusals(meters));
+    allowances = new Allowances(settings.limits());
+    throttle =
+        settings.limits().enabled() ? throttle(vertx, redis, shared.refusals(), meters) : null;
+    // Servers that ask Vert.x for the same negative port share one free port.
+    port = http.port() > 0 ? http.port() : ThreadLocalRandom.current().nextInt(-1 << 30, 0);
+    Gauge.builder("seckill.edge.connections", shared.seats(), Seats::seated)
+        .description("Open connections on the public port")
+        .register(meters);
+    Gauge.builder("seckill.edge.loop.delay", listeners, Edge::worstDelay)
+        .description("Lasting delay of the slowest event loop of the public port")
+        .baseUnit("seconds")
+        .register(meters);
+  }
+
+  /** Its batches for Redis run on the caller's context. Fails with {@code InvalidSettings}. */
+  public static Future<Edge> start(
+      Vertx vertx, EdgeSettings settings, Redis redis, MeterRegistry meters) {
+    return Identity.start(vertx, settings.auth())
+        .map(identity -> new Edge(vertx, settings, identity, redis, meters));
+  }
+
+  /** Serves {@code routes} on the caller's event loop, and answers the port. */
+  public Future<Integer> listen(Handler<HttpServerRequest> routes) {
+    Listener listener = new Listener(vertx, shared, routes);
+    listeners.add(listener);
+    return listener.listen(port);
+  }
+
+  /** For a buyer's read. */
+  public Future<Buyer> admit(HttpServerRequest request) {
+    return admit(request, null, Limits.NONE);
+  }
+
+  /**
+   * Says who the buyer is, and takes their tokens. Most often the answer is there on return. It
+   * fails with a {@link Rejection}; for a 429 the response then has its {@code Retry-After}.
+   */
+  public Future<Buyer> admit(HttpServerRequest request, @Nullable String couponId, Limits limits) {
+    Peer peer = Peer.of(request);
+    Future<Buyer> buyer = identity.identify(request, peer);
+    if (buyer.succeeded()) {
+      return throttle == null ? buyer : draw(request, peer, buyer.result(), couponId, limits);
+    }
+    return buyer
+        .onFailure(this::countRefusal)
+        .compose(known -> draw(request, peer, known, couponId, limits));
+  }
+
+  /** Call it once the instance is unready. It ends when nothing is in flight, or on a timeout. */
+  public Future<Void> drain() {
+    listeners.forEach(Listener::announceLeaving);
+    return vertx
+        .timer(Math.max(1, shared.http().drainDelay().toMillis()))
+        .compose(waited -> Future.join(listeners.stream().map(Listener::shutdown).toList()))
+        .mapEmpty();
+  }
+
+  private Future<Buyer> draw(
+      HttpServerRequest request, Peer peer, Buyer buyer, @Nullable String couponId, Limits limits) {
+    return throttle == null
+        ? Future.succeededFuture(buyer)
+        : throttle.draw(
+            request, buyer, allowances.of(buyer, peer.client(request), couponId, limits));
+  }
+
+  private void countRefusal(Throwable cause) {
+    if (cause instanceof Rejection rejection && rejection.code() == Code.UNAUTHENTICATED) {
+      shared.refusals().count(Reason.UNAUTHENTICATED);
+    }
+  }
+
+  private static Throttle throttle(
+      Vertx vertx, Redis redis, Refusals refusals, MeterRegistry meters) {
+    long origin = System.nanoTime();
+    LocalBuckets local = new LocalBuckets(LOCAL_BUCKETS, () -> (System.nanoTime() - origin) / 1e3);
+    return new Throttle(
+        local,
+        new SharedBuckets(
+            vertx.getOrCreateContext(), redis, local, SharedBuckets.MAX_MEMBERS, meters),
+        refusals);
+  }
+
+  private static double worstDelay(List<Listener> listeners) {
+    return listeners.stream().mapToDouble(Listener::delaySeconds).max().orElse(0);
+  }
+}

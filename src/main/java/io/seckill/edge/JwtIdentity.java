@@ -1,0 +1,95 @@
+package io.seckill.edge;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.seckill.coupon.Rejection;
+import io.seckill.flow.Busy;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Believes a signed token. An HMAC is checked on the spot. A public key takes up to milliseconds,
+ * so those checks queue for threads of their own, where forgers cannot crowd out other buyers.
+ */
+final class JwtIdentity implements Identity {
+  private static final int MAX_QUEUED = 4096;
+
+  /** With this many queued, an address that has just sent a forgery is turned away. */
+  private static final int CROWDED = 64;
+
+  private final KeyRing keys;
+  private final WorkerExecutor workers;
+  private final AtomicInteger queued = new AtomicInteger();
+  private final Cache<Long, Boolean> forgers =
+      Caffeine.newBuilder()
+          .maximumSize(65_536)
+          .expireAfterWrite(Duration.ofSeconds(10))
+          .executor(Runnable::run)
+          .build();
+
+  JwtIdentity(Vertx vertx, KeyRing keys) {
+    this.keys = keys;
+    workers = vertx.createSharedWorkerExecutor("jwt", Runtime.getRuntime().availableProcessors());
+  }
+
+  @Override
+  public Future<Buyer> identify(HttpServerRequest request, Peer peer) {
+    String token = Bearer.of(request);
+    if (token == null) {
+      return Future.failedFuture(Bearer.refusal("send a token as Authorization: Bearer TOKEN"));
+    }
+    Verifier verifier = keys.verifier();
+    Buyer known = verifier.recall(token);
+    if (known != null) {
+      return Future.succeededFuture(known);
+    }
+    if (keys.hasPublicKeys()) {
+      return queue(verifier, token, peer.client(request));
+    }
+    try {
+      return Future.succeededFuture(verifier.verify(token));
+    } catch (Rejection refused) {
+      return Future.failedFuture(refused);
+    }
+  }
+
+  private Future<Buyer> queue(Verifier verifier, String token, @Nullable Long client) {
+    int depth = queued.get();
+    if (depth >= MAX_QUEUED
+        || (depth >= CROWDED && client != null && forgers.getIfPresent(client) != null)) {
+      return Future.failedFuture(new Busy("too many tokens wait to be checked"));
+    }
+    queued.incrementAndGet();
+    return check(verifier, token)
+        .recover(
+            refused ->
+                Verifier.UNSIGNED.equals(refused)
+                    ? recheck(verifier, token)
+                    : Future.failedFuture(refused))
+        .andThen(
+            result -> {
+              queued.decrementAndGet();
+              if (client != null && Verifier.UNSIGNED.equals(result.cause())) {
+                forgers.put(client, true);
+              }
+            });
+  }
+
+  private Future<Buyer> recheck(Verifier tried, String token) {
+    return keys.latest()
+        .compose(
+            latest ->
+                latest.equals(tried)
+                    ? Future.failedFuture(Verifier.UNSIGNED)
+                    : check(latest, token));
+  }
+
+  private Future<Buyer> check(Verifier verifier, String token) {
+    return workers.executeBlocking(() -> verifier.verify(token), false);
+  }
+}

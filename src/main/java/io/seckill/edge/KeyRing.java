@@ -1,0 +1,108 @@
+package io.seckill.edge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.seckill.flow.SingleFlight;
+import io.seckill.flow.Ticker;
+import io.seckill.settings.InvalidSettings;
+import io.seckill.settings.Secret;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.ext.auth.JWTOptions;
+import io.vertx.ext.auth.jwt.JWTAuth;
+import io.vertx.ext.auth.jwt.JWTAuthOptions;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The keys in force. They follow the issuer's rotation, and outlast the issuer's outages. */
+final class KeyRing {
+  private static final Logger LOG = LoggerFactory.getLogger(KeyRing.class);
+  private static final int SOUND_SECRET_BYTES = 32;
+
+  /** Made-up tokens cannot make the gateway call the issuer more often than this. */
+  private static final Duration EARLY_READ_PAUSE = Duration.ofSeconds(5);
+
+  private final Vertx vertx;
+  private final AuthSettings settings;
+  private final List<KeySource> sources;
+  private final SingleFlight<String, Void> reading;
+  private List<String> texts = List.of();
+  private volatile @Nullable Verifier verifier;
+  private volatile long nextEarlyRead = System.nanoTime();
+
+  private KeyRing(Vertx vertx, AuthSettings settings) {
+    this.vertx = vertx;
+    this.settings = settings;
+    sources = KeySource.of(vertx, settings);
+    reading = new SingleFlight<>(vertx.getOrCreateContext(), 1);
+  }
+
+  static Future<KeyRing> start(Vertx vertx, AuthSettings settings) {
+    Secret secret = settings.jwtSecret();
+    if (secret != null && secret.reveal().getBytes(UTF_8).length < SOUND_SECRET_BYTES) {
+      LOG.warn("auth.jwtSecret is under 32 bytes: it can be guessed from any one token");
+    }
+    KeyRing ring = new KeyRing(vertx, settings);
+    return ring.read()
+        .map(
+            first -> {
+              if (ring.hasPublicKeys()) {
+                Ticker.start(vertx, "Reading the JWT keys", settings.jwksRefresh(), ring::read);
+              }
+              return ring;
+            });
+  }
+
+  boolean hasPublicKeys() {
+    return !sources.isEmpty();
+  }
+
+  Verifier verifier() {
+    return requireNonNull(verifier);
+  }
+
+  /** For a token that no key fits: the issuer may have rotated since the last read. Never fails. */
+  Future<Verifier> latest() {
+    if (System.nanoTime() - nextEarlyRead < 0) {
+      return Future.succeededFuture(verifier());
+    }
+    return read()
+        .transform(
+            any -> {
+              nextEarlyRead = System.nanoTime() + EARLY_READ_PAUSE.toNanos();
+              return Future.succeededFuture(verifier());
+            });
+  }
+
+  private Future<Void> read() {
+    return reading.run(
+        "keys",
+        () ->
+            Future.all(sources.stream().map(source -> source.text().get()).toList())
+                .map(all -> adopt(all.list()))
+                .mapEmpty());
+  }
+
+  private Verifier adopt(List<String> fresh) {
+    if (verifier == null || !fresh.equals(texts)) {
+      // The verifier checks times itself, to name the cause and to know when to forget a token.
+      JWTAuthOptions options =
+          new JWTAuthOptions().setJWTOptions(new JWTOptions().setIgnoreExpiration(true));
+      if (settings.jwtSecret() != null) {
+        options.addPubSecKey(TokenMinter.key(settings.jwtSecret()));
+      }
+      for (int i = 0; i < fresh.size(); i++) {
+        if (PublicKeys.add(fresh.get(i), options) == 0) {
+          throw new InvalidSettings(sources.get(i).setting() + " has no RS256 or ES256 public key");
+        }
+      }
+      verifier = new Verifier(JWTAuth.create(vertx, options), settings, System::currentTimeMillis);
+      texts = fresh;
+    }
+    return verifier();
+  }
+}

@@ -1,0 +1,195 @@
+package io.seckill.edge;
+
+import io.netty.handler.codec.TooLongFrameException;
+import io.seckill.coupon.Code;
+import io.seckill.edge.Refusals.Reason;
+import io.seckill.edge.Seats.Seat;
+import io.seckill.http.Problems;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The public port on one event loop, which owns all of this state. It speaks HTTP/1.1. */
+final class Listener {
+  /** What the listeners of an instance have in common. */
+  record Shared(
+      HttpSettings http,
+      ClientAddress clients,
+      Networks headerSources,
+      Cors cors,
+      Seats seats,
+      Refusals refusals) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+  private static final int MAX_LINE_BYTES = 4096;
+  private static final int MAX_UNREAD_BYTES = 256 << 10;
+  private static final int ACCEPT_BACKLOG = 16_384;
+  private static final long SWEEP_MILLIS = 500;
+
+  private final Vertx vertx;
+  private final Shared shared;
+  private final Handler<HttpServerRequest> routes;
+  private final HttpServer server;
+  private final Shedder shedder;
+  private final Handler<Void> leave;
+  private final Set<Peer> peers = new HashSet<>();
+  private final Set<Peer> standing = new HashSet<>();
+  private volatile boolean leaving;
+
+  Listener(Vertx vertx, Shared shared, Handler<HttpServerRequest> routes) {
+    this.vertx = vertx;
+    this.shared = shared;
+    this.routes = routes;
+    server = vertx.createHttpServer(options(shared.http()));
+    shedder = new Shedder(shared.http());
+    leave = answered -> shedder.leave();
+  }
+
+  Future<Integer> listen(int port) {
+    probe();
+    vertx.setPeriodic(SWEEP_MILLIS, timer -> sweep());
+    return server
+        .connectionHandler(this::connected)
+        .exceptionHandler(Listener::broke)
+        .invalidRequestHandler(this::malformed)
+        .requestHandler(this::serve)
+        .listen(port, shared.http().host())
+        .map(HttpServer::actualPort);
+  }
+
+  double delaySeconds() {
+    return shedder.delaySeconds();
+  }
+
+  /** From now on every answer asks its client to connect anew, and so to another instance. */
+  void announceLeaving() {
+    leaving = true;
+  }
+
+  Future<Void> shutdown() {
+    return server.shutdown(shared.http().drainTimeout());
+  }
+
+  private void connected(HttpConnection connection) {
+    Peer peer = new Peer(connection, shared.clients(), shared.headerSources());
+    Seat seat = shared.seats().take(peer.direct());
+    peers.add(peer);
+    connection.exceptionHandler(Listener::broke);
+    connection.closeHandler(
+        closed -> {
+          peers.remove(peer);
+          standing.remove(peer);
+          shared.seats().free(seat, peer.direct());
+        });
+    if (seat != Seat.SEATED) {
+      shared.refusals().count(Reason.CONNECTIONS);
+      standing.add(peer);
+    }
+    if (seat == Seat.NONE) {
+      peer.cut();
+    }
+  }
+
+  private void serve(HttpServerRequest request) {
+    Peer peer = Peer.of(request);
+    peer.patience.begin(request);
+    if (peer.unread() > MAX_UNREAD_BYTES) {
+      cut(peer, Reason.NOT_READING);
+      return;
+    }
+    boolean surplus = !standing.isEmpty() && standing.contains(peer);
+    if (leaving || surplus) {
+      request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+    }
+    if (shared.cors().answers(request)) {
+      return;
+    }
+    if (surplus) {
+      Problems.send(request, Code.BUSY, "too many connections are open");
+      request.connection().shutdown(shared.http().requestTimeout());
+      return;
+    }
+    Reason overload = shedder.enter(HttpMethod.POST.equals(request.method()));
+    if (overload != null) {
+      shared.refusals().count(overload);
+      Problems.send(request, Code.BUSY);
+      return;
+    }
+    // It also runs if the connection closes first.
+    request.response().endHandler(leave);
+    try {
+      routes.handle(request);
+    } catch (RuntimeException failure) {
+      Problems.send(request, failure);
+    }
+  }
+
+  private void malformed(HttpServerRequest request) {
+    shared.refusals().count(Reason.MALFORMED);
+    request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+    if (request.decoderResult().cause() instanceof TooLongFrameException) {
+      Problems.send(
+          request,
+          Code.TOO_LARGE,
+          "the request line must be at most %d bytes, and the headers %d"
+              .formatted(MAX_LINE_BYTES, shared.http().maxHeaderBytes()));
+    } else {
+      Problems.send(request, Code.INVALID_REQUEST, "the request is not valid HTTP/1.1");
+    }
+    request.connection().close();
+  }
+
+  private void sweep() {
+    List<Peer> slow =
+        peers.stream().filter(peer -> peer.patience.runsOut(SWEEP_MILLIS, shared.http())).toList();
+    slow.forEach(peer -> cut(peer, Reason.TIMEOUT));
+  }
+
+  private void cut(Peer peer, Reason reason) {
+    if (peers.remove(peer)) {
+      shared.refusals().count(reason);
+      peer.cut();
+    }
+  }
+
+  private void probe() {
+    long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Shedder.PROBE_MILLIS);
+    vertx.setTimer(
+        Shedder.PROBE_MILLIS,
+        timer -> {
+          shedder.probed(System.nanoTime() - due);
+          probe();
+        });
+  }
+
+  private static void broke(Throwable cause) {
+    LOG.debug("A connection broke: {}", cause.getClass().getSimpleName());
+  }
+
+  private static HttpServerOptions options(HttpSettings http) {
+    return http.tls()
+        .applyTo(
+            new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false)
+                .setHandle100ContinueAutomatically(true)
+                .setAcceptBacklog(ACCEPT_BACKLOG)
+                .setMaxInitialLineLength(MAX_LINE_BYTES)
+                .setMaxHeaderSize(http.maxHeaderBytes())
+                .setSslHandshakeTimeout(http.requestTimeout().toMillis())
+                .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS));
+  }
+}

@@ -1,0 +1,125 @@
+package io.seckill.edge;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.edge.LocalBuckets.Ask;
+import io.seckill.flow.Batcher;
+import io.seckill.redis.Redis;
+import io.seckill.redis.Script;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The buckets that all instances share, in one sorted set for each Redis primary. Questions go in
+ * batches. Buckets that run low are announced, so that other instances give no credit on them.
+ */
+final class SharedBuckets {
+  /** For each primary. A member takes about 130 bytes. */
+  static final int MAX_MEMBERS = 250_000;
+
+  private static final Script TAKE = Script.load(SharedBuckets.class, "buckets.lua");
+  private static final String CHANNEL = "buckets";
+  private static final Batcher.Bounds BOUNDS = new Batcher.Bounds(512, 16_384, 0);
+
+  /** After a failure, buyers are not made to wait for Redis again this soon. */
+  private static final double REST_MICROS = 1_000_000;
+
+  /** Taken off an announced backlog, which is that much older when it arrives, at most. */
+  private static final long TRAVEL_MICROS = 50_000;
+
+  private final Context owner;
+  private final Redis redis;
+  private final LocalBuckets local;
+  private final int maxMembers;
+  private final Counter unshared;
+  private final Map<Integer, Batcher<Ask, Boolean>> shards = new ConcurrentHashMap<>();
+  private volatile double restUntil;
+
+  SharedBuckets(
+      Context owner, Redis redis, LocalBuckets local, int maxMembers, MeterRegistry meters) {
+    this.owner = owner;
+    this.redis = redis;
+    this.local = local;
+    this.maxMembers = maxMembers;
+    unshared =
+        Counter.builder("seckill.edge.unshared.tokens")
+            .description("Tokens that this instance gave alone because Redis did not answer")
+            .register(meters);
+    redis.subscribe(CHANNEL, this::hear);
+  }
+
+  /** Whether the token is granted. Without Redis, the local view's grant stands. */
+  Future<Boolean> confirm(Ask ask) {
+    if (ask.at() < restUntil) {
+      return Future.succeededFuture(alone());
+    }
+    int shard = Math.floorMod(ask.bucket().key() >> 32, Math.max(1, redis.primaries()));
+    return shards
+        .computeIfAbsent(shard, key -> new Batcher<>(owner, BOUNDS, asks -> send(key, asks)))
+        .add(ask)
+        .otherwise(away -> alone());
+  }
+
+  private boolean alone() {
+    unshared.increment();
+    return true;
+  }
+
+  private Future<List<Boolean>> send(int shard, List<Ask> asks) {
+    if (local.now() < restUntil) {
+      return Future.failedFuture("Redis has just failed");
+    }
+    return redis
+        .run(TAKE, List.of(redis.key("buckets", shard, "full-at")), call -> write(asks, call))
+        .map(reply -> read(asks, requireNonNull(reply)))
+        .onFailure(away -> restUntil = local.now() + REST_MICROS);
+  }
+
+  private void write(List<Ask> asks, Request call) {
+    call.arg(maxMembers);
+    for (Ask ask : asks) {
+      call.arg(Long.toHexString(ask.bucket().key()))
+          .arg(Double.toString(ask.bucket().interval()))
+          .arg(Double.toString(ask.bucket().limit()))
+          .arg(ask.debt())
+          .arg((long) ask.debtAge());
+    }
+  }
+
+  private List<Boolean> read(List<Ask> asks, Response reply) {
+    List<Boolean> grants = new ArrayList<>(asks.size());
+    Map<Long, Long> low = new HashMap<>();
+    for (int i = 0; i < asks.size(); i++) {
+      Ask ask = asks.get(i);
+      long answer = reply.get(i).toLong();
+      long backlog = answer < 0 ? -1 - answer : answer;
+      local.settle(ask, answer >= 0, (double) backlog);
+      grants.add(answer >= 0);
+      if (ask.bucket().halfEmpty((double) backlog) && backlog > TRAVEL_MICROS) {
+        low.put(ask.bucket().key(), backlog - TRAVEL_MICROS);
+      }
+    }
+    if (!low.isEmpty()) {
+      redis.publish(CHANNEL, Joiner.on(',').withKeyValueSeparator('=').join(low));
+    }
+    return grants;
+  }
+
+  private void hear(String announcement) {
+    Splitter.on(',')
+        .withKeyValueSeparator('=')
+        .split(announcement)
+        .forEach((key, backlog) -> local.learn(Long.parseLong(key), Double.parseDouble(backlog)));
+  }
+}
