@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record Tally(
     String couponId,
     long epoch,
-    int totalStock,
+    long couponVersion,
+    Rules rules,
     int sold,
     int soldElsewhere,
     long made,
@@ -26,9 +27,8 @@ public record Tally(
     long released,
     int widestShelf,
     @Nullable Instant shelvedAt,
-    @Nullable Instant closesAt,
     @Nullable Instant soldOutAt) {
   public int remaining() {
-    return totalStock - sold;
+    return rules.totalStock() - sold;
   }
 }

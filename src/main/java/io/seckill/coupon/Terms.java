@@ -2,7 +2,6 @@ package io.seckill.coupon;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator decides about a coupon, checked and with defaults filled in. */
@@ -52,14 +51,8 @@ public record Terms(
         : endsAt;
   }
 
-  /** Whether a shelf loaded for {@code other} would sell exactly as one loaded for these. */
-  public boolean sellsLike(Terms other) {
-    return totalStock == other.totalStock
-        && perBuyerLimit == other.perBuyerLimit
-        && paused == other.paused
-        && Objects.equals(startsAt, other.startsAt)
-        && Objects.equals(closesAt(), other.closesAt())
-        && Objects.equals(shards, other.shards);
+  public Rules rules() {
+    return new Rules(totalStock, perBuyerLimit, startsAt, closesAt(), paused, shards);
   }
 
   static void within(String field, @Nullable Integer value, int least, int most) {

@@ -8,12 +8,14 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Error answers as RFC 9457 has them. Those without a detail are encoded once. */
 public final class Problems {
-  private record Problem(String title, int status, String code, @Nullable String detail) {}
+  private record Problem(
+      String title, int status, String code, @Nullable String detail, @Nullable List<?> errors) {}
 
   private static final CharSequence TYPE = HttpHeaders.createOptimized("application/problem+json");
   private static final CharSequence RETRY_AFTER = HttpHeaders.createOptimized("retry-after");
@@ -27,7 +29,12 @@ public final class Problems {
   }
 
   public static void send(HttpServerRequest request, Code code, String detail) {
-    send(request, code, encode(code, Titles.prefersChinese(request), detail));
+    send(request, code, encode(code, Titles.prefersChinese(request), detail, null));
+  }
+
+  /** {@code errors} lists every fault of an input that has several. */
+  public static void send(HttpServerRequest request, Code code, String detail, List<?> errors) {
+    send(request, code, encode(code, Titles.prefersChinese(request), detail, errors));
   }
 
   /** Answers for a failure, and returns the code that it sent. */
@@ -59,12 +66,14 @@ public final class Problems {
 
   private static Buffer[] encodeAll(boolean chinese) {
     return Arrays.stream(Code.values())
-        .map(code -> encode(code, chinese, null))
+        .map(code -> encode(code, chinese, null, null))
         .toArray(Buffer[]::new);
   }
 
-  private static Buffer encode(Code code, boolean chinese, @Nullable String detail) {
+  private static Buffer encode(
+      Code code, boolean chinese, @Nullable String detail, @Nullable List<?> errors) {
     return Buffer.buffer(
-        Json.bytes(new Problem(Titles.of(code, chinese), code.status(), code.text(), detail)));
+        Json.bytes(
+            new Problem(Titles.of(code, chinese), code.status(), code.text(), detail, errors)));
   }
 }

@@ -1,0 +1,6 @@
+package io.seckill.coupon;
+
+import java.util.List;
+
+/** Tickets that one generation of a coupon's shelf gave units to. The ledger has the last word. */
+public record Handout(String couponId, long epoch, List<Ticket> tickets) {}

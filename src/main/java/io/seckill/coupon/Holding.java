@@ -1,0 +1,33 @@
+package io.seckill.coupon;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A claim with what only the ledger needs to know of it.
+ *
+ * @param key empty for the buyer's live claim without a key; null once that claim is dead
+ * @param holdUntil when it expires and restocks, unless it is locked or redeemed
+ * @param restocked whether its units went back on sale
+ */
+public record Holding(
+    Claim claim,
+    @Nullable String key,
+    @Nullable Instant holdUntil,
+    boolean restocked,
+    boolean imported) {
+  public Ticket ticket() {
+    return new Ticket(claim.id(), claim.buyerId(), key == null ? "" : key, claim.quantity());
+  }
+
+  /** A claim's {@code expiresAt}: only a confirmed claim can expire. */
+  public static @Nullable Instant expiry(
+      Status status, @Nullable Instant holdUntil, @Nullable Instant validUntil) {
+    if (status != Status.CONFIRMED && status != Status.EXPIRED) {
+      return null;
+    }
+    return holdUntil == null || (validUntil != null && validUntil.isBefore(holdUntil))
+        ? validUntil
+        : holdUntil;
+  }
+}

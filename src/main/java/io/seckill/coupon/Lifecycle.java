@@ -1,0 +1,137 @@
+package io.seckill.coupon;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The moves that a claim may make, judged at one moment within its coupon's validity. */
+public record Lifecycle(@Nullable Instant validFrom, @Nullable Instant validUntil, Instant now) {
+  /** A claim's moves, expiry aside. A checkout that retries in a loop cannot grow it for ever. */
+  public static final int MAX_MOVES = 1000;
+
+  /** A claim after a move, and the line that its history gains. */
+  public record Moved(Holding holding, Step step) {}
+
+  /**
+   * Empty when the same call was carried out before. Throws a {@link Rejection} for a move that the
+   * claim may not make.
+   */
+  public Optional<Moved> apply(Intent intent, Holding holding, List<Step> history) {
+    Claim claim = holding.claim();
+    if (intent.buyerId() != null && !intent.buyerId().equals(claim.buyerId())) {
+      throw Rejection.conflict("the claim belongs to another buyer");
+    }
+    if (repeats(intent, history)) {
+      return Optional.empty();
+    }
+    if (claim.orderId() != null
+        && intent.orderId() != null
+        && !claim.orderId().equals(intent.orderId())) {
+      throw Rejection.conflict("the claim is " + claim.status().text() + " for another order");
+    }
+    Status next = next(claim.status(), intent.move());
+    if (intent.move() == Move.LOCK || intent.move() == Move.REDEEM) {
+      requireSpendable(intent, holding, history);
+    }
+    return Optional.of(move(intent, holding, next));
+  }
+
+  /** Empty unless the claim is due. Only a lapsed hold puts its units back on sale. */
+  public Optional<Moved> expire(Holding holding) {
+    if (!due(holding)) {
+      return Optional.empty();
+    }
+    Instant holdUntil = holding.holdUntil();
+    boolean lapsed = holdUntil != null && (validUntil == null || holdUntil.isBefore(validUntil));
+    Intent intent =
+        new Intent(
+            Move.EXPIRE, "gateway", null, null, lapsed ? "holdSeconds" : "validUntil", lapsed);
+    return Optional.of(move(intent, holding, Status.EXPIRED));
+  }
+
+  private boolean due(Holding holding) {
+    Instant expiry = Holding.expiry(Status.CONFIRMED, holding.holdUntil(), validUntil);
+    return holding.claim().status() == Status.CONFIRMED && expiry != null && !now.isBefore(expiry);
+  }
+
+  /** An expiry since then does not turn a caller's retry into a conflict. */
+  private static boolean repeats(Intent intent, List<Step> history) {
+    return history.stream()
+        .filter(step -> step.move() != Move.EXPIRE)
+        .reduce((earlier, later) -> later)
+        .filter(last -> same(last, intent.move(), intent))
+        .isPresent();
+  }
+
+  private static boolean same(Step step, Move move, Intent intent) {
+    return step.move() == move && Objects.equals(step.orderId(), intent.orderId());
+  }
+
+  private static Status next(Status status, Move move) {
+    Status next =
+        switch (move) {
+          case LOCK -> status == Status.CONFIRMED ? Status.LOCKED : null;
+          case UNLOCK -> status == Status.LOCKED ? Status.CONFIRMED : null;
+          case REDEEM ->
+              status == Status.CONFIRMED || status == Status.LOCKED ? Status.REDEEMED : null;
+          case REFUND -> status == Status.REDEEMED ? Status.CONFIRMED : null;
+          case CANCEL -> status == Status.CONFIRMED ? Status.CANCELLED : null;
+          case CONFIRM, EXPIRE -> null;
+        };
+    if (next == null) {
+      throw Rejection.conflict(
+          "cannot " + move.name().toLowerCase(Locale.ROOT) + " a claim that is " + status.text());
+    }
+    return next;
+  }
+
+  private void requireSpendable(Intent intent, Holding holding, List<Step> history) {
+    if (history.stream().anyMatch(step -> same(step, Move.REFUND, intent))) {
+      throw Rejection.conflict("this order was refunded");
+    }
+    if (holding.claim().status() == Status.LOCKED) {
+      return;
+    }
+    if (due(holding)) {
+      throw Rejection.conflict("the claim has expired");
+    }
+    if (validFrom != null && now.isBefore(validFrom)) {
+      throw Rejection.conflict("the claim cannot be spent before validFrom, " + validFrom);
+    }
+    if (history.size() >= MAX_MOVES) {
+      throw Rejection.conflict("the claim has made " + MAX_MOVES + " moves");
+    }
+  }
+
+  private Moved move(Intent intent, Holding holding, Status next) {
+    Claim was = holding.claim();
+    // A claim that was redeemed has met its hold for good; one that was only locked has not.
+    Instant holdUntil = next == Status.REDEEMED ? null : holding.holdUntil();
+    Claim claim =
+        new Claim(
+            was.id(),
+            was.couponId(),
+            was.buyerId(),
+            was.quantity(),
+            next,
+            was.claimedAt(),
+            was.version() + 1,
+            was.couponVersion(),
+            Holding.expiry(next, holdUntil, validUntil),
+            next == Status.LOCKED || next == Status.REDEEMED ? intent.orderId() : null,
+            next == Status.REDEEMED ? now : null);
+    String key = next.dead() && "".equals(holding.key()) ? null : holding.key();
+    return new Moved(
+        new Holding(claim, key, holdUntil, next.dead() && intent.restock(), holding.imported()),
+        new Step(
+            claim.version(),
+            intent.move(),
+            now,
+            intent.actor(),
+            intent.orderId(),
+            intent.reason()));
+  }
+}

@@ -1,0 +1,121 @@
+package io.seckill.ledger;
+
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Holding;
+import io.seckill.coupon.Status;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code claims} table, to and from {@link Holding}s. */
+final class ClaimRows {
+  /** What a new claim sets; the other columns have defaults. */
+  private static final Table NEW =
+      Table.of(
+          "claims",
+          """
+      id uuid, coupon_id text, buyer_id text, request_key text, quantity int, claimed_at bigint,
+      coupon_version bigint, hold_until bigint, imported boolean""");
+
+  private static final Table MOVED =
+      Table.of(
+              "claims",
+              """
+      id uuid, coupon_id text, buyer_id text, request_key text, quantity int, claimed_at bigint,
+      coupon_version bigint, hold_until bigint, imported boolean, status text, version int,
+      order_id text, redeemed_at bigint, restocked boolean""")
+          .replacingBy("id");
+  private static final String SELECT =
+      "SELECT "
+          + MOVED.columnList()
+          + ", (SELECT valid_until FROM stocks WHERE stocks.coupon_id = claims.coupon_id) FROM claims WHERE ";
+
+  /** CONCAT keeps the planner off the coupon's index, which looks as good on an empty table. */
+  static final String BY_OWNERS = "buyer_id IN (?) AND CONCAT(coupon_id) IN (?)";
+
+  private ClaimRows() {}
+
+  static Future<List<Holding>> where(Sql sql, String condition, @Nullable Object... args) {
+    return sql.select(SELECT + condition, ClaimRows::read, args);
+  }
+
+  /** The claims of these buyers on these coupons, and perhaps of other pairings of the two. */
+  static Future<Held> of(Sql sql, Collection<String> buyerIds, Collection<String> couponIds) {
+    return where(sql, BY_OWNERS, buyerIds, couponIds).map(Held::new);
+  }
+
+  static Future<Void> insert(Sql sql, List<Holding> holdings) {
+    return sql.write(NEW, holdings, ClaimRows::row);
+  }
+
+  static Future<Void> update(Sql sql, List<Holding> holdings) {
+    return sql.write(
+        MOVED,
+        holdings,
+        holding -> {
+          Claim claim = holding.claim();
+          List<@Nullable Object> values = new ArrayList<>(Arrays.asList(row(holding)));
+          Collections.addAll(
+              values,
+              Sql.row(
+                  claim.status().text(),
+                  claim.version(),
+                  claim.orderId(),
+                  Cells.millis(claim.redeemedAt()),
+                  holding.restocked()));
+          return values.toArray();
+        });
+  }
+
+  private static @Nullable Object[] row(Holding holding) {
+    Claim claim = holding.claim();
+    return Sql.row(
+        claim.id(),
+        claim.couponId(),
+        claim.buyerId(),
+        holding.key(),
+        claim.quantity(),
+        claim.claimedAt().toEpochMilli(),
+        claim.couponVersion(),
+        Cells.millis(holding.holdUntil()),
+        holding.imported());
+  }
+
+  private static Holding read(Cells row) {
+    UUID id = row.uuid();
+    String couponId = row.text();
+    String buyerId = row.text();
+    String key = row.textOrNull();
+    int quantity = row.integer();
+    Instant claimedAt = row.time();
+    long couponVersion = row.bigint();
+    Instant holdUntil = row.timeOrNull();
+    boolean imported = row.flag();
+    Status status = Status.of(row.text());
+    int version = row.integer();
+    String orderId = row.textOrNull();
+    Instant redeemedAt = row.timeOrNull();
+    boolean restocked = row.flag();
+    Instant expiresAt = Holding.expiry(status, holdUntil, row.timeOrNull());
+    Claim claim =
+        new Claim(
+            id,
+            couponId,
+            buyerId,
+            quantity,
+            status,
+            claimedAt,
+            version,
+            couponVersion,
+            expiresAt,
+            orderId,
+            redeemedAt);
+    return new Holding(claim, key, holdUntil, restocked, imported);
+  }
+}

@@ -1,0 +1,148 @@
+package io.seckill.ledger;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.stream.Collectors.toMap;
+
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Limits;
+import io.seckill.coupon.Rejection;
+import io.seckill.coupon.Tally;
+import io.seckill.coupon.Terms;
+import io.seckill.flow.Batcher;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and edits coupons. */
+public final class Coupons {
+  public static final int MAX_CHANGES = 10_000;
+
+  /** Gives a coupon's new terms from how it stands under its lock (null if it is new). */
+  public record Change(String id, Function<@Nullable Coupon, Terms> terms) {}
+
+  /** A change as it was carried out. One that changes nothing keeps the version. */
+  public record Edit(@Nullable Coupon before, Coupon after) {
+    public boolean changed() {
+      return before == null || before.version() != after.version();
+    }
+  }
+
+  /** A coupon's latest edit. Sequence numbers commit in order, so they serve as a cursor. */
+  public record Changed(long sequence, String id, long version, @Nullable Limits limits) {}
+
+  /** The terms that an edit gave a coupon. */
+  public record Revision(long version, Instant at, String actor, Terms terms) {}
+
+  private static final Batcher.Bounds READS = new Batcher.Bounds(256, 20_000, 0);
+  private static final String SELECT =
+      "SELECT version, terms, created_at, updated_at, "
+          + Book.TABLE.columnList()
+          + " FROM coupons JOIN stocks ON coupon_id = id WHERE ";
+
+  private final Database database;
+  private final Batcher<String, Optional<Coupon>> reads;
+
+  Coupons(Context owner, Database database) {
+    this.database = database;
+    reads =
+        new Batcher<>(
+            owner,
+            READS,
+            ids ->
+                database
+                    .read(sql -> byId(sql, ids))
+                    .map(
+                        found ->
+                            ids.stream().map(id -> Optional.ofNullable(found.get(id))).toList()));
+  }
+
+  /** Concurrent calls share a statement. */
+  public Future<Optional<Coupon>> find(String id) {
+    return reads.add(id);
+  }
+
+  /** Fails with a {@link Rejection} if there is none. */
+  public Future<Coupon> get(String id) {
+    return find(id).map(found -> found.orElseThrow(() -> Rejection.noSuch("coupon")));
+  }
+
+  /** In id order, those whose id or title holds {@code search} in any letter case. */
+  public Future<List<Coupon>> page(String afterId, String search, int limit) {
+    return database.read(
+        sql ->
+            where(
+                sql,
+                "id > ? AND POSITION(? IN search) > 0 ORDER BY id LIMIT ?",
+                afterId,
+                search.toLowerCase(Locale.ROOT),
+                limit));
+  }
+
+  public Future<List<Changed>> changedAfter(long sequence, int limit) {
+    return database.read(
+        sql ->
+            sql.select(
+                "SELECT sequence_number, id, version, limits FROM coupons WHERE sequence_number > ? ORDER BY sequence_number LIMIT ?",
+                row ->
+                    new Changed(row.bigint(), row.text(), row.bigint(), limits(row.textOrNull())),
+                sequence,
+                limit));
+  }
+
+  private static @Nullable Limits limits(@Nullable String json) {
+    return json == null ? null : Json.stored(json, Limits.class);
+  }
+
+  /** Newest first. */
+  public Future<List<Revision>> revisions(String id, long beforeVersion, int limit) {
+    return database.read(
+        sql ->
+            sql.select(
+                "SELECT version, revised_at, actor, terms FROM revisions WHERE coupon_id = ? AND version < ? ORDER BY version DESC LIMIT ?",
+                row ->
+                    new Revision(
+                        row.bigint(), row.time(), row.text(), Json.stored(row.text(), Terms.class)),
+                id,
+                beforeVersion,
+                limit));
+  }
+
+  /** Carries out all the changes, on distinct coupons, or none. A dry run writes nothing. */
+  public Future<List<Edit>> edit(List<Change> changes, String actor, boolean dryRun) {
+    if (changes.size() > MAX_CHANGES) {
+      return failedFuture(
+          new Rejection(Code.TOO_LARGE, "at most " + MAX_CHANGES + " coupons can change at once"));
+    }
+    return changes.isEmpty()
+        ? succeededFuture(List.of())
+        : database.transact(sql -> new Editing(sql, actor).run(changes, dryRun));
+  }
+
+  static Future<Map<String, Coupon>> byId(Sql sql, Collection<String> ids) {
+    return where(sql, "id IN (?)", ids)
+        .map(found -> found.stream().collect(toMap(Coupon::id, coupon -> coupon)));
+  }
+
+  static Future<List<Coupon>> where(Sql sql, String condition, @Nullable Object... args) {
+    return sql.select(SELECT + condition, Coupons::read, args);
+  }
+
+  private static Coupon read(Cells row) {
+    long version = row.bigint();
+    Terms terms = Json.stored(row.text(), Terms.class);
+    Instant createdAt = row.time();
+    Instant updatedAt = row.time();
+    Tally tally = new Book(row).tally();
+    return new Coupon(tally.couponId(), version, terms, tally, createdAt, updatedAt);
+  }
+}

@@ -1,0 +1,80 @@
+package io.seckill.ledger;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.PoolOptions;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * A pool of connections on which every wait is bounded. A call that times out may still commit:
+ * callers treat it as unknown, and every write is safe to repeat.
+ */
+final class Database {
+  private static final int TIMEOUT_SECONDS = 10;
+  private static final int CONNECT_MILLIS = 2000;
+  private static final int MAX_WAITING = 1024;
+
+  private final Dialect dialect;
+  private final Pool pool;
+  private final Counter statements;
+
+  Database(Vertx vertx, Address address, int connections, MeterRegistry metrics) {
+    dialect = address.dialect();
+    statements = metrics.counter("seckill.ledger.statements");
+    // The clients have no query timeout, so a socket that stays silent is closed. The pool drops
+    // an unused connection before that, or the server's own idle timeout, can hit it.
+    NetClientOptions socket =
+        new NetClientOptions()
+            .setConnectTimeout(CONNECT_MILLIS)
+            .setReadIdleTimeout(TIMEOUT_SECONDS);
+    PoolOptions sizes =
+        new PoolOptions()
+            .setMaxSize(connections)
+            .setMaxWaitQueueSize(MAX_WAITING)
+            .setConnectionTimeout(TIMEOUT_SECONDS / 2)
+            .setIdleTimeout(dialect.idleSeconds())
+            .setPoolCleanerPeriod(250);
+    pool =
+        dialect
+            .pool()
+            .with(sizes)
+            .with(socket)
+            .connectingTo(dialect.options(address))
+            .using(vertx)
+            .withConnectHandler(
+                connection ->
+                    connection
+                        .query(dialect.sessionSetup())
+                        .execute()
+                        .onComplete(done -> connection.close()))
+            .build();
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  /** Runs statements that each stand alone. */
+  <T> Future<T> read(Function<Sql, Future<T>> work) {
+    return work.apply(new Sql(dialect, pool, statements))
+        .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** Succeeds only after the commit; rolls back if {@code work} fails. */
+  <T> Future<T> transact(Function<Sql, Future<T>> work) {
+    return pool.withTransaction(
+            connection -> succeededFuture(new Sql(dialect, connection, statements)).compose(work))
+        .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+  }
+
+  Future<Void> close() {
+    return pool.close();
+  }
+}

@@ -1,0 +1,28 @@
+package io.seckill.ledger;
+
+import io.seckill.settings.Secret;
+import io.seckill.settings.Setting;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where the ledger is. */
+public record DatabaseSettings(
+    @Setting(
+            doc =
+                "`postgresql://user:password@host:port/db` or `mysql://…`. Add `?sslmode=` `prefer`, `require`, `verify-ca` or `verify-full` for TLS.")
+        @Nullable Secret url,
+    @Setting(doc = "PEM file with the authority that signed the database's certificate.")
+        @Nullable Path caFile,
+    @Setting(
+            value = "8",
+            doc = "Connections for reads and edits. Settling has two more of its own.")
+        int connections) {
+  public DatabaseSettings {
+    if (url != null) {
+      Address.parse(url.reveal(), caFile);
+    }
+    if (connections < 1) {
+      throw new IllegalArgumentException("connections must be at least 1");
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package io.seckill.ledger;
+
+import io.vertx.core.Future;
+import io.vertx.sqlclient.ClientBuilder;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import io.vertx.sqlclient.SqlConnectOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What differs between databases. Statements mark arguments with {@code ?}; the argument of {@code
+ * IN (?)} is a collection of strings, longs or UUIDs that is not empty.
+ */
+interface Dialect {
+  /** The folder of its migrations. */
+  String name();
+
+  ClientBuilder<Pool> pool();
+
+  SqlConnectOptions parse(String url);
+
+  SqlConnectOptions options(Address address);
+
+  /** Sets a new connection to READ COMMITTED, and has an idle transaction end after 3 s. */
+  String sessionSetup();
+
+  String jdbcUrl(Address address);
+
+  Future<RowSet<Row>> run(SqlClient client, String sql, @Nullable Object[] args);
+
+  Future<?> write(SqlClient client, Table table, List<@Nullable Object[]> rows);
+
+  /** How long the pool keeps an unused connection. */
+  int idleSeconds();
+
+  /** A coupon's claims after an id, from the coupon's index. Takes the coupon, id, and coupon. */
+  String couponPage();
+
+  /** Confirmed claims whose hold ends by a time, from the index of holds. */
+  String lapsedHolds();
+
+  /** Selects the server's time in epoch milliseconds. */
+  String clockQuery();
+
+  /** Selects one line of advice for each server setting that can lose a commit. */
+  String warningsQuery();
+}

@@ -1,0 +1,121 @@
+package io.seckill.ledger;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Names;
+import io.seckill.coupon.Tally;
+import io.seckill.coupon.Terms;
+import io.seckill.ledger.Coupons.Change;
+import io.seckill.ledger.Coupons.Edit;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction that creates and edits coupons. Edits take turns on {@code edit_sequence}. */
+final class Editing {
+  private static final Table COUPONS =
+      Table.of(
+              "coupons",
+              """
+      id text, version bigint, sequence_number bigint, search text, terms text, limits text,
+      hot boolean, cache_strategy text, created_at bigint, updated_at bigint""")
+          .replacingBy("id");
+  private static final Table REVISIONS =
+      Table.of(
+          "revisions", "coupon_id text, version bigint, revised_at bigint, actor text, terms text");
+
+  private final Sql sql;
+  private final String actor;
+  private final Instant now = Ledger.now();
+  private final List<Book> revised = new ArrayList<>();
+  private long sequence;
+
+  Editing(Sql sql, String actor) {
+    this.sql = sql;
+    this.actor = actor;
+  }
+
+  Future<List<Edit>> run(List<Change> changes, boolean dryRun) {
+    List<String> ids = changes.stream().map(change -> Names.couponId(change.id())).toList();
+    Future<List<Long>> turn =
+        sql.select("SELECT last_number FROM edit_sequence WHERE id = 1 FOR UPDATE", Cells::bigint);
+    Future<Map<String, Book>> books = Book.lock(sql, ids);
+    Future<Map<String, Coupon>> coupons = Coupons.byId(sql, ids);
+    return Future.all(turn, books, coupons)
+        .compose(
+            read -> {
+              sequence = turn.result().get(0);
+              List<Edit> edits =
+                  changes.stream()
+                      .map(
+                          change ->
+                              apply(
+                                  change,
+                                  coupons.result().get(change.id()),
+                                  books.result().get(change.id())))
+                      .toList();
+              return dryRun || revised.isEmpty() ? succeededFuture(edits) : save(edits).map(edits);
+            });
+  }
+
+  private Edit apply(Change change, @Nullable Coupon before, @Nullable Book locked) {
+    Terms terms = change.terms().apply(before);
+    if (before != null && Json.text(terms).equals(Json.text(before.terms()))) {
+      return new Edit(before, before);
+    }
+    Book book = locked == null ? new Book(change.id(), terms, now) : locked;
+    if (locked != null) {
+      book.revise(terms, now);
+    }
+    revised.add(book);
+    Tally tally = book.tally();
+    return new Edit(
+        before,
+        new Coupon(
+            change.id(),
+            tally.couponVersion(),
+            terms,
+            tally,
+            before == null ? now : before.createdAt(),
+            now));
+  }
+
+  private Future<?> save(List<Edit> edits) {
+    List<Coupon> changed = edits.stream().filter(Edit::changed).map(Edit::after).toList();
+    return Future.all(
+        sql.write(COUPONS, changed, this::row),
+        sql.write(
+            REVISIONS,
+            changed,
+            coupon ->
+                Sql.row(
+                    coupon.id(),
+                    coupon.version(),
+                    now.toEpochMilli(),
+                    actor,
+                    Json.text(coupon.terms()))),
+        Book.save(sql, revised),
+        sql.update("UPDATE edit_sequence SET last_number = ? WHERE id = 1", sequence));
+  }
+
+  private @Nullable Object[] row(Coupon coupon) {
+    Terms terms = coupon.terms();
+    return Sql.row(
+        coupon.id(),
+        coupon.version(),
+        ++sequence,
+        (coupon.id() + " " + terms.title()).toLowerCase(Locale.ROOT),
+        Json.text(terms),
+        terms.limits() == null ? null : Json.text(terms.limits()),
+        terms.hot(),
+        terms.cacheStrategy().name(),
+        coupon.createdAt().toEpochMilli(),
+        now.toEpochMilli());
+  }
+}

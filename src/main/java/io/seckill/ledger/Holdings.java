@@ -1,0 +1,94 @@
+package io.seckill.ledger;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Holding;
+import io.seckill.flow.Batcher;
+import io.seckill.flow.Busy;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Reads claims without locks. Buyers' reads go out in batches, at most one per 50 ms. */
+public final class Holdings {
+  /** Sorts before every claim id. */
+  public static final UUID START = new UUID(0, 0);
+
+  private static final Batcher.Bounds BOUNDS = new Batcher.Bounds(4096, 50_000, 50);
+  private static final int MAX_ROWS = 100_000;
+  private static final Comparator<Claim> OLDEST_FIRST =
+      Comparator.comparing(claim -> claim.id().toString());
+
+  /** A read of one buyer's claims, on one coupon or on all. */
+  private record Question(String buyerId, @Nullable String couponId) {
+    boolean covers(Claim claim) {
+      return couponId == null || couponId.equals(claim.couponId());
+    }
+  }
+
+  private final Database database;
+  private final Batcher<Question, List<Claim>> reads;
+
+  Holdings(Context owner, Database database) {
+    this.database = database;
+    reads = new Batcher<>(owner, BOUNDS, this::read);
+  }
+
+  /** A buyer's claims, oldest first: on one coupon, or on all if {@code couponId} is null. */
+  public Future<List<Claim>> of(String buyerId, @Nullable String couponId) {
+    return reads.add(new Question(buyerId, couponId));
+  }
+
+  /** A coupon's claims in id order, which is the order of time. */
+  public Future<List<Holding>> page(String couponId, UUID after, int limit) {
+    return database.read(sql -> page(sql, couponId, after, "", limit));
+  }
+
+  static Future<List<Holding>> page(
+      Sql sql, String couponId, UUID after, String andAlso, int limit) {
+    return ClaimRows.where(
+        sql,
+        sql.dialect().couponPage() + andAlso + " ORDER BY coupon_id, id LIMIT ?",
+        couponId,
+        after,
+        couponId,
+        limit);
+  }
+
+  private Future<List<List<Claim>>> read(List<Question> questions) {
+    Set<String> buyerIds = questions.stream().map(Question::buyerId).collect(toSet());
+    Set<@Nullable String> couponIds = new HashSet<>();
+    questions.forEach(question -> couponIds.add(question.couponId()));
+    return database
+        .read(
+            sql ->
+                couponIds.contains(null)
+                    ? ClaimRows.where(sql, "buyer_id IN (?) LIMIT ?", buyerIds, MAX_ROWS)
+                    : ClaimRows.where(
+                        sql, ClaimRows.BY_OWNERS + " LIMIT ?", buyerIds, couponIds, MAX_ROWS))
+        .map(
+            found -> {
+              if (found.size() == MAX_ROWS) {
+                throw new Busy("too many claims were asked for at once");
+              }
+              Map<String, List<Claim>> byBuyer =
+                  found.stream().map(Holding::claim).collect(groupingBy(Claim::buyerId));
+              return questions.stream()
+                  .map(
+                      question ->
+                          byBuyer.getOrDefault(question.buyerId(), List.of()).stream()
+                              .filter(question::covers)
+                              .sorted(OLDEST_FIRST)
+                              .toList())
+                  .toList();
+            });
+  }
+}

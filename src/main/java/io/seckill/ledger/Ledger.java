@@ -1,0 +1,151 @@
+package io.seckill.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Handout;
+import io.seckill.flow.Batcher;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.flywaydb.core.Flyway;
+
+/** The SQL database: settles what shelves hand out, and opens onto the rest of its tables. */
+public final class Ledger {
+  /** In tickets. Past the queue, claims stay pending on the shelf for the sweeper. */
+  private static final Batcher.Bounds SETTLING = new Batcher.Bounds(2048, 50_000, 0);
+
+  private final Database database;
+  private final Database settling;
+  private final Outbox outbox;
+  private final Coupons coupons;
+  private final Tallies tallies;
+  private final Holdings holdings;
+  private final Moves moves;
+  private final Releases releases;
+  private final Imports imports;
+  private final Batcher<Handout, Map<UUID, Claim>> settlements;
+  private final Timer commits;
+
+  private Ledger(
+      Vertx vertx, Address address, int connections, boolean events, MeterRegistry metrics) {
+    Context owner = vertx.getOrCreateContext();
+    database = new Database(vertx, address, connections, metrics);
+    settling = new Database(vertx, address, 2, metrics);
+    outbox = new Outbox(database, events);
+    coupons = new Coupons(owner, database);
+    tallies = new Tallies(owner, database);
+    holdings = new Holdings(owner, database);
+    moves = new Moves(database, outbox);
+    releases = new Releases(database);
+    imports = new Imports(vertx, database);
+    commits =
+        Timer.builder("seckill.ledger.commits")
+            .description("Transactions that settled a batch of claims")
+            .serviceLevelObjectives(
+                IntStream.of(1, 2, 5, 10, 25, 50, 100, 250, 1000)
+                    .mapToObj(Duration::ofMillis)
+                    .toArray(Duration[]::new))
+            .register(metrics);
+    settlements = new Batcher<>(owner, SETTLING, handout -> handout.tickets().size(), this::commit);
+  }
+
+  /**
+   * Migrates the database, then opens it. The caller's event loop will own the batches.
+   *
+   * @param events whether moves are written to the outbox
+   */
+  public static Future<Ledger> open(
+      Vertx vertx, DatabaseSettings settings, boolean events, MeterRegistry metrics) {
+    Address address = Address.parse(requireNonNull(settings.url()).reveal(), settings.caFile());
+    return vertx
+        .executeBlocking(
+            () ->
+                Flyway.configure()
+                    .dataSource(
+                        address.dialect().jdbcUrl(address),
+                        address.server().getUser(),
+                        address.server().getPassword())
+                    .locations("classpath:io/seckill/ledger/" + address.dialect().name())
+                    // The schema may hold a shop's other tables, and their own migrations.
+                    .table("seckill_migrations")
+                    .baselineOnMigrate(true)
+                    .baselineVersion("0")
+                    .load()
+                    .migrate())
+        .map(migrated -> new Ledger(vertx, address, settings.connections(), events, metrics));
+  }
+
+  /** Answers after the commit with the claims that stand, by id. The others were rejected. */
+  public Future<Map<UUID, Claim>> settle(Handout handout) {
+    return settlements.add(handout);
+  }
+
+  private Future<List<Map<UUID, Claim>>> commit(List<Handout> handouts) {
+    long started = System.nanoTime();
+    return settling
+        .transact(sql -> new Settlement(handouts, now()).run(sql, outbox))
+        .onSuccess(done -> commits.record(System.nanoTime() - started, TimeUnit.NANOSECONDS));
+  }
+
+  static Instant now() {
+    return Instant.ofEpochMilli(System.currentTimeMillis());
+  }
+
+  public Coupons coupons() {
+    return coupons;
+  }
+
+  public Tallies tallies() {
+    return tallies;
+  }
+
+  public Holdings holdings() {
+    return holdings;
+  }
+
+  public Moves moves() {
+    return moves;
+  }
+
+  public Releases releases() {
+    return releases;
+  }
+
+  public Imports imports() {
+    return imports;
+  }
+
+  public Outbox outbox() {
+    return outbox;
+  }
+
+  /** For the other classes of this package that hold tables of their own. */
+  Database database() {
+    return database;
+  }
+
+  public Future<Instant> clock() {
+    return database
+        .read(sql -> sql.select(database.dialect().clockQuery(), Cells::time))
+        .map(times -> times.get(0));
+  }
+
+  /** Server settings that can lose a commit, each with what to do. */
+  public Future<List<String>> warnings() {
+    return database.read(sql -> sql.select(database.dialect().warningsQuery(), Cells::text));
+  }
+
+  public Future<Void> close() {
+    return Future.join(database.close(), settling.close()).mapEmpty();
+  }
+}

@@ -1,0 +1,99 @@
+package io.seckill.ledger;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.collect.Lists;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Holding;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Move;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Events that wait for Kafka. One row holds all the claims that made one move in one transaction.
+ * Its id is drawn under the coupon's lock, so a claim's rows are in the order of its moves.
+ */
+public final class Outbox {
+  /** One row. */
+  public record Entry(long id, Move move, Instant at, List<Claim> claims) {}
+
+  private record Stored(List<Claim> claims) {}
+
+  private static final int MAX_CLAIMS_IN_ROW = 512;
+  private static final Table TABLE = Table.of("outbox", "move text, moved_at bigint, claims text");
+
+  private final Database database;
+  private final boolean enabled;
+
+  Outbox(Database database, boolean enabled) {
+    this.database = database;
+    this.enabled = enabled;
+  }
+
+  Future<Void> add(Sql sql, Move move, List<Holding> holdings, Instant now) {
+    if (!enabled) {
+      return succeededFuture();
+    }
+    return sql.write(
+        TABLE,
+        Lists.partition(holdings, MAX_CLAIMS_IN_ROW),
+        part ->
+            Sql.row(
+                move.name(),
+                now.toEpochMilli(),
+                Json.text(new Stored(Lists.transform(part, Holding::claim)))));
+  }
+
+  /** No cursor: ids commit out of order, and one would skip a row that commits late. */
+  public Future<List<Entry>> oldest(int rows) {
+    return database.read(
+        sql ->
+            sql.select(
+                "SELECT id, move, moved_at, claims FROM outbox ORDER BY id LIMIT ?",
+                row ->
+                    new Entry(
+                        row.bigint(),
+                        Move.valueOf(row.text()),
+                        row.time(),
+                        Json.stored(row.text(), Stored.class).claims()),
+                rows));
+  }
+
+  /** When the oldest event that waits was written. */
+  public Future<Optional<Instant>> waitingSince() {
+    return database
+        .read(sql -> sql.select("SELECT moved_at FROM outbox ORDER BY id LIMIT 1", Cells::time))
+        .map(times -> times.stream().findFirst());
+  }
+
+  public Future<Void> delete(List<Entry> entries) {
+    return database
+        .read(
+            sql ->
+                sql.update(
+                    "DELETE FROM outbox WHERE id IN (?)", entries.stream().map(Entry::id).toList()))
+        .mapEmpty();
+  }
+
+  /** Takes or renews the right to relay. It only saves work: two relays repeat events, no more. */
+  public Future<Boolean> lease(String owner, Duration term) {
+    String now = "(" + database.dialect().clockQuery() + ")";
+    return database
+        .read(
+            sql ->
+                sql.update(
+                    "UPDATE relay_lease SET holder = ?, held_until = "
+                        + now
+                        + " + ? WHERE id = 1 AND (holder = ? OR held_until < "
+                        + now
+                        + ")",
+                    owner,
+                    term.toMillis(),
+                    owner))
+        .map(rows -> rows > 0);
+  }
+}

@@ -1,0 +1,180 @@
+package io.seckill.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.ObjectArrays;
+import io.vertx.core.Future;
+import io.vertx.pgclient.PgBuilder;
+import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.SslMode;
+import io.vertx.sqlclient.ClientBuilder;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import io.vertx.sqlclient.SqlConnectOptions;
+import io.vertx.sqlclient.Tuple;
+import java.net.URLEncoder;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL. A batch of any size travels as arrays, so each statement is prepared once. */
+final class Postgres implements Dialect {
+  private static final int MAX_STATEMENTS = 256;
+
+  private final LoadingCache<String, String> numbered =
+      Caffeine.newBuilder().maximumSize(MAX_STATEMENTS).build(Postgres::number);
+  private final Map<Table, String> writes = new ConcurrentHashMap<>();
+
+  @Override
+  public String name() {
+    return "postgresql";
+  }
+
+  @Override
+  public ClientBuilder<Pool> pool() {
+    return PgBuilder.pool();
+  }
+
+  @Override
+  public SqlConnectOptions parse(String url) {
+    return PgConnectOptions.fromUri(url);
+  }
+
+  @Override
+  public SqlConnectOptions options(Address address) {
+    return new PgConnectOptions(address.server())
+        .setSslMode(SslMode.of(address.sslMode()))
+        .addProperty("application_name", "seckill-gateway")
+        .setSslOptions(address.tls())
+        .setCachePreparedStatements(true)
+        .setPreparedStatementCacheMaxSize(MAX_STATEMENTS);
+  }
+
+  /**
+   * A sale fills an empty table faster than statistics follow. A plan made in its first second must
+   * still suit a million rows, so scans of whole tables are ruled out.
+   */
+  @Override
+  public String sessionSetup() {
+    return """
+        SET default_transaction_isolation = 'read committed';
+        SET idle_in_transaction_session_timeout = '3s';
+        SET statement_timeout = '8s';
+        SET plan_cache_mode = force_generic_plan;
+        SET enable_seqscan = off;
+        SET enable_bitmapscan = off;
+        SET enable_hashjoin = off;
+        SET enable_mergejoin = off;
+        SET jit = off""";
+  }
+
+  @Override
+  public String jdbcUrl(Address address) {
+    String trust =
+        address.caFile() != null
+            ? "&sslrootcert=" + URLEncoder.encode(address.caFile().toString(), UTF_8)
+            : address.sslMode().startsWith("verify")
+                ? "&sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory"
+                : "";
+    return "jdbc:postgresql://" + address + "?sslmode=" + address.sslMode() + trust;
+  }
+
+  @Override
+  public Future<RowSet<Row>> run(SqlClient client, String sql, @Nullable Object[] args) {
+    Tuple tuple = Tuple.tuple();
+    for (Object arg : args) {
+      tuple.addValue(arg instanceof Collection<?> list ? array(list) : arg);
+    }
+    return client.preparedQuery(numbered.get(sql)).execute(tuple);
+  }
+
+  private static Object[] array(Collection<?> values) {
+    Class<?> type = values.iterator().next().getClass();
+    return values.toArray(ObjectArrays.newArray(type, values.size()));
+  }
+
+  private static String number(String sql) {
+    AtomicInteger position = new AtomicInteger();
+    return Pattern.compile("\\?")
+        .matcher(sql.replace("IN (?)", "= ANY(?)"))
+        .replaceAll(mark -> "\\$" + position.incrementAndGet());
+  }
+
+  @Override
+  public Future<?> write(SqlClient client, Table table, List<@Nullable Object[]> rows) {
+    Tuple columns = Tuple.tuple();
+    for (int column = 0; column < table.types().size(); column++) {
+      @Nullable Object[] values = arrayOf(table.types().get(column), rows.size());
+      for (int row = 0; row < values.length; row++) {
+        values[row] = rows.get(row)[column];
+      }
+      columns.addValue(values);
+    }
+    return client.preparedQuery(writes.computeIfAbsent(table, Postgres::insert)).execute(columns);
+  }
+
+  private static @Nullable Object[] arrayOf(String type, int length) {
+    return switch (type) {
+      case "text" -> new String[length];
+      case "uuid" -> new UUID[length];
+      case "int" -> new Integer[length];
+      case "bigint" -> new Long[length];
+      case "boolean" -> new Boolean[length];
+      default -> throw new IllegalArgumentException(type);
+    };
+  }
+
+  private static String insert(Table table) {
+    // In the select list, the arrays are read in step without being copied to a temporary store.
+    String arrays =
+        table.types().stream().map(type -> "unnest(?::" + type + "[])").collect(joining(", "));
+    String insert =
+        "INSERT INTO " + table.name() + " (" + table.columnList() + ") SELECT " + arrays;
+    return number(
+        table.key() == null
+            ? insert
+            : insert
+                + " ON CONFLICT ("
+                + table.key()
+                + ") DO UPDATE SET "
+                + table.assignments("%1$s = EXCLUDED.%1$s"));
+  }
+
+  @Override
+  public int idleSeconds() {
+    return 8;
+  }
+
+  @Override
+  public String couponPage() {
+    return "(coupon_id, id) > (?, ?) AND coupon_id <= ?";
+  }
+
+  @Override
+  public String lapsedHolds() {
+    return "hold_until <= ? AND status = 'confirmed'";
+  }
+
+  @Override
+  public String clockQuery() {
+    return "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint";
+  }
+
+  @Override
+  public String warningsQuery() {
+    return """
+        SELECT 'PostgreSQL has ' || name || ' off, so a crash can lose wins: turn it on'
+        FROM pg_settings
+        WHERE name IN ('fsync', 'synchronous_commit', 'full_page_writes') AND setting = 'off'""";
+  }
+}
