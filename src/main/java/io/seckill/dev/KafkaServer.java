@@ -1,0 +1,51 @@
+package io.seckill.dev;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One Kafka broker in KRaft mode, in a JVM of its own. */
+public final class KafkaServer extends Server {
+  private static final List<String> JVM =
+      List.of(
+          "-Xmx384m",
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1",
+          "-Djava.net.preferIPv4Stack=true",
+          "-Dlogback.configurationFile=io/seckill/dev/kafka-logback.xml");
+
+  public KafkaServer(Path dir) {
+    super("Kafka", dir, "TERM");
+  }
+
+  /** The value of {@code SECKILL_KAFKA_SERVERS}. */
+  public String servers() {
+    return address();
+  }
+
+  @Override
+  public void start() {
+    if (isRunning()) {
+      return;
+    }
+    Path config = Disk.write(child.dir().resolve("server.properties"), config());
+    Path ready = child.dir().resolve("ready");
+    Disk.delete(ready);
+    child.start(
+        Programs.java(JVM, KafkaMain.class.getName(), config.toString(), ready.toString()),
+        Map.of(),
+        () -> Files.exists(ready));
+  }
+
+  private String config() {
+    String controller = Ports.LOOPBACK + ":" + (port() + Ports.PAIR);
+    // The folder is relative, since Kafka would split a path at its commas.
+    return Disk.resource("kafka.properties")
+        + String.join(
+            "\n",
+            "log.dirs=data",
+            "listeners=PLAINTEXT://" + address() + ",CONTROLLER://" + controller,
+            "controller.quorum.voters=1@" + controller);
+  }
+}

@@ -1,0 +1,188 @@
+package io.seckill.dev;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A TCP proxy from one loopback port to another, which fails on request. */
+public final class Proxy implements AutoCloseable {
+  private static final int BACKLOG = 256;
+
+  private final int target;
+  private final ServerSocket listener;
+  private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable Predicate<String>> doomed = new AtomicReference<>();
+  private final AtomicInteger lost = new AtomicInteger();
+  private volatile boolean cut;
+  private volatile boolean losing;
+  private volatile Duration delay = Duration.ZERO;
+
+  /** Listens on a free port, and forwards to {@code target}. */
+  public Proxy(int target) {
+    this.target = target;
+    this.listener =
+        Disk.unchecked(() -> new ServerSocket(0, BACKLOG, InetAddress.getByName(Ports.LOOPBACK)));
+    background(this::accept);
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** A URL of the target, changed to lead through this proxy. */
+  public String through(String url) {
+    return url.replace(Ports.LOOPBACK + ":" + target, Ports.LOOPBACK + ":" + port());
+  }
+
+  /** Closes every connection, and each new one until {@link #restore}. */
+  public void cut() {
+    cut = true;
+    links.forEach(Link::close);
+  }
+
+  /** Holds each chunk of a reply back for this long. */
+  public void delay(Duration time) {
+    delay = time;
+  }
+
+  /** Requests arrive, but replies vanish until {@link #restore}. Connections stay open. */
+  public void loseReplies() {
+    losing = true;
+  }
+
+  /** The next request whose bytes hold {@code text} arrives; its reply closes the connection. */
+  public void loseReplyTo(String text) {
+    doomed.set(request -> request.contains(text));
+  }
+
+  /** How many connections have lost a reply. */
+  public int lostReplies() {
+    return lost.get();
+  }
+
+  /** How many connections are open. */
+  public int connections() {
+    return links.size();
+  }
+
+  /** Ends every fault. Connections that lost a reply are out of step, so they are closed. */
+  public void restore() {
+    cut = false;
+    losing = false;
+    delay = Duration.ZERO;
+    doomed.set(null);
+    links.stream().filter(link -> link.deaf).forEach(Link::close);
+  }
+
+  @Override
+  public void close() {
+    shut(listener);
+    cut();
+  }
+
+  private void accept() {
+    while (!listener.isClosed()) {
+      try {
+        Link link = new Link(listener.accept());
+        links.add(link);
+        background(link::open);
+      } catch (IOException closed) {
+        shut(listener);
+      }
+    }
+  }
+
+  private static void background(Runnable work) {
+    Thread thread = new Thread(work, "proxy");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static void shut(AutoCloseable socket) {
+    try {
+      socket.close();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private final class Link {
+    private final Socket client;
+    private final Socket server = new Socket();
+    private volatile boolean deaf;
+    private volatile boolean lastRequest;
+
+    Link(Socket client) {
+      this.client = client;
+    }
+
+    void open() {
+      try {
+        if (!cut) {
+          server.connect(new InetSocketAddress(Ports.LOOPBACK, target));
+          server.setTcpNoDelay(true);
+          client.setTcpNoDelay(true);
+          background(this::replies);
+          requests();
+        }
+        close();
+      } catch (IOException broken) {
+        close();
+      }
+    }
+
+    private void requests() throws IOException {
+      InputStream in = client.getInputStream();
+      byte[] chunk = new byte[64 * 1024];
+      for (int length = in.read(chunk); length > 0; length = in.read(chunk)) {
+        Predicate<String> match = doomed.get();
+        if (match != null
+            && match.test(new String(chunk, 0, length, StandardCharsets.ISO_8859_1))
+            && doomed.compareAndSet(match, null)) {
+          lastRequest = true;
+        }
+        server.getOutputStream().write(chunk, 0, length);
+      }
+    }
+
+    private void replies() {
+      try {
+        InputStream in = server.getInputStream();
+        byte[] chunk = new byte[64 * 1024];
+        for (int length = in.read(chunk); length > 0; length = in.read(chunk)) {
+          if ((losing || lastRequest) && !deaf) {
+            deaf = true;
+            lost.incrementAndGet();
+          }
+          if (lastRequest) {
+            break;
+          }
+          if (!deaf) {
+            Wait.pause(delay);
+            client.getOutputStream().write(chunk, 0, length);
+          }
+        }
+        close();
+      } catch (IOException broken) {
+        close();
+      }
+    }
+
+    void close() {
+      links.remove(this);
+      shut(client);
+      shut(server);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.seckill.testing;
+
+import com.google.common.base.Suppliers;
+import io.seckill.dev.Disk;
+import io.seckill.dev.KafkaServer;
+import io.seckill.dev.MariaDbServer;
+import io.seckill.dev.PostgresServer;
+import io.seckill.dev.RedisCluster;
+import io.seckill.dev.RedisServer;
+import io.seckill.dev.RedisSetup;
+import io.seckill.dev.SentinelGroup;
+import io.seckill.dev.SqlServer;
+import io.seckill.redis.RedisSettings;
+import io.seckill.redis.RedisSettings.Mode;
+import io.seckill.settings.Secret;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Real servers, one of each per test JVM, started when first asked for. A test that kills or
+ * freezes one brings it back before it ends. {@code -Dseckill.redis.server=PATH} picks the Redis or
+ * Valkey program, and {@code embedded} the bundled one.
+ */
+public final class Servers {
+  private static final Path ROOT = Disk.temporary("seckill-test-");
+  private static final List<AutoCloseable> STARTED = new CopyOnWriteArrayList<>();
+
+  private static final Supplier<RedisServer> REDIS = shared(RedisServer::new, RedisServer::start);
+  private static final Supplier<SentinelGroup> SENTINEL =
+      shared(dir -> new SentinelGroup(dir, List.of(), List.of()), SentinelGroup::start);
+  private static final Supplier<RedisCluster> CLUSTER =
+      shared(RedisCluster::new, RedisCluster::start);
+  private static final Supplier<SqlServer> POSTGRES = shared(PostgresServer::new, SqlServer::start);
+  private static final Supplier<SqlServer> MARIADB = shared(MariaDbServer::new, SqlServer::start);
+  private static final Supplier<KafkaServer> KAFKA = shared(KafkaServer::new, KafkaServer::start);
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(Servers::stopAll));
+  }
+
+  private Servers() {}
+
+  public static RedisServer redis() {
+    return REDIS.get();
+  }
+
+  public static SentinelGroup sentinel() {
+    return SENTINEL.get();
+  }
+
+  public static RedisCluster cluster() {
+    return CLUSTER.get();
+  }
+
+  /** For a suite that runs on every arrangement: {@code @EnumSource(Mode.class)}. */
+  public static RedisSetup redis(Mode mode) {
+    return switch (mode) {
+      case STANDALONE -> redis();
+      case SENTINEL -> sentinel();
+      case CLUSTER -> cluster();
+    };
+  }
+
+  public static SqlServer postgres() {
+    return POSTGRES.get();
+  }
+
+  public static SqlServer mariadb() {
+    return MARIADB.get();
+  }
+
+  public static KafkaServer kafka() {
+    return KAFKA.get();
+  }
+
+  /** Settings for a client of {@code setup}, under a key prefix that nothing else has. */
+  public static RedisSettings settings(RedisSetup setup) {
+    Map<String, String> env = setup.env();
+    return settings(
+        setup.url(), Mode.valueOf(env.get("SECKILL_REDIS_MODE").toUpperCase(Locale.ROOT)));
+  }
+
+  public static RedisSettings settings(String url, Mode mode) {
+    return new RedisSettings(
+        new Secret(url), mode, "mymaster", unique() + ":", Duration.ofSeconds(2), null, null, null);
+  }
+
+  /** A folder for a test's own server. It is deleted when the JVM ends. */
+  public static Path newFolder() {
+    return ROOT.resolve(unique());
+  }
+
+  private static String unique() {
+    return UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  private static <T extends AutoCloseable> Supplier<T> shared(
+      Function<Path, T> create, Consumer<T> start) {
+    return Suppliers.memoize(
+        () -> {
+          T server = create.apply(newFolder());
+          STARTED.add(server);
+          start.accept(server);
+          return server;
+        });
+  }
+
+  /** Their data is thrown away, so there is nothing to wait for. */
+  private static void stopAll() {
+    for (AutoCloseable server : STARTED) {
+      if (server instanceof KafkaServer kafka) {
+        kafka.kill();
+      } else if (server instanceof MariaDbServer mariadb) {
+        mariadb.kill();
+      } else if (server instanceof SqlServer postgres) {
+        postgres.close();
+      } else if (server instanceof RedisSetup redis) {
+        redis.close();
+      }
+    }
+    Disk.delete(ROOT);
+  }
+}

@@ -1,0 +1,1 @@
+local step = tonumber(ARGV[1])
