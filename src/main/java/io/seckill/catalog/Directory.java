@@ -1,0 +1,173 @@
+package io.seckill.catalog;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Limits;
+import io.seckill.flow.Batcher;
+import io.seckill.flow.Loops;
+import io.seckill.flow.Ticker;
+import io.seckill.ledger.Coupons;
+import io.seckill.ledger.Coupons.Changed;
+import io.seckill.ledger.Ledger;
+import io.seckill.redis.Redis;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * What this instance knows of coupons without asking anyone. It follows the ledger's edits in their
+ * order of commit; an announcement only makes it look sooner. Any thread may call it.
+ */
+public final class Directory {
+  private static final String CHANNEL = "edits";
+
+  /** Short enough that an edit shows within a second even if its announcement is lost. */
+  private static final Duration POLL = Duration.ofMillis(700);
+
+  private static final Batcher.Bounds LOOKS = new Batcher.Bounds(1024, 1024, 50);
+  private static final int EDITS_PER_READ = 5000;
+  private static final int MAX_REMEMBERED = 100_000;
+  private static final int MAX_ABSENT = 10_000;
+  private static final Duration ABSENT_FOR = Duration.ofSeconds(30);
+
+  private final Vertx vertx;
+  private final Coupons coupons;
+  private final Redis redis;
+  private final Batcher<Boolean, Boolean> looks;
+  private final Counter filtered;
+  private final Counter knownAbsent;
+  private final IdFilter filter = new IdFilter();
+  private final Cache<String, Boolean> absent =
+      Caffeine.newBuilder().maximumSize(MAX_ABSENT).expireAfterWrite(ABSENT_FOR).build();
+  private final Map<String, Limits> limits = new ConcurrentHashMap<>();
+  private final List<Consumer<String>> listeners =
+      new java.util.concurrent.CopyOnWriteArrayList<>();
+
+  /** The coupons edited last, oldest first. Guarded by {@code this}. */
+  private final Map<String, Changed> latest = new LinkedHashMap<>();
+
+  private long cursor;
+
+  private Directory(Vertx vertx, Ledger ledger, Redis redis, MeterRegistry metrics) {
+    this.vertx = vertx;
+    this.coupons = ledger.coupons();
+    this.redis = redis;
+    looks =
+        new Batcher<>(
+            vertx.getOrCreateContext(),
+            LOOKS,
+            asked -> Loops.whileTrue(vertx, this::readEdits).map(asked));
+    filtered = metrics.counter("seckill.cache.unknown", "by", "filter");
+    knownAbsent = metrics.counter("seckill.cache.unknown", "by", "negative_cache");
+  }
+
+  /** Answers once it knows every coupon. It follows edits until the caller is undeployed. */
+  public static Future<Directory> start(
+      Vertx vertx, Ledger ledger, Redis redis, MeterRegistry metrics) {
+    Directory directory = new Directory(vertx, ledger, redis, metrics);
+    return directory
+        .look()
+        .map(
+            known -> {
+              redis.subscribe(CHANNEL, message -> directory.look());
+              Ticker.start(vertx, "Following edits", POLL, directory::look);
+              return directory;
+            });
+  }
+
+  /** False means that there is no such coupon, or that it is under a second old. */
+  public boolean mayExist(String couponId) {
+    if (!filter.mayHold(couponId)) {
+      filtered.increment();
+      return false;
+    }
+    if (absent.getIfPresent(couponId) != null) {
+      knownAbsent.increment();
+      return false;
+    }
+    return true;
+  }
+
+  /** Notes that the ledger did not know the id, unless the coupon has been created since. */
+  public synchronized void absent(String couponId) {
+    if (!latest.containsKey(couponId)) {
+      absent.put(couponId, true);
+    }
+  }
+
+  public Limits limits(String couponId) {
+    return limits.getOrDefault(couponId, Limits.NONE);
+  }
+
+  /** Takes committed edits into account at once, and tells the other instances. Never fails. */
+  public Future<Void> announce(List<Coupon> edited) {
+    for (Coupon coupon : edited) {
+      learn(new Changed(0, coupon.id(), coupon.version(), coupon.terms().limits()));
+    }
+    if (!edited.isEmpty()) {
+      // Not awaited: a frozen Redis must not hold up an edit, and the poll covers a lost message.
+      redis.publish(CHANNEL, "");
+    }
+    return succeededFuture();
+  }
+
+  /** Hears the id of each coupon that is created or edited, on any thread. It must not block. */
+  public void onEdit(Consumer<String> listener) {
+    listeners.add(listener);
+  }
+
+  /** A page below this version is out of date. 0 if the last edit is too long ago to remember. */
+  synchronized long version(String couponId) {
+    Changed known = latest.get(couponId);
+    return known == null ? 0 : known.version();
+  }
+
+  private Future<?> look() {
+    return looks.add(true);
+  }
+
+  private Future<Boolean> readEdits() {
+    return coupons
+        .changedAfter(cursor, EDITS_PER_READ)
+        .map(
+            edits -> {
+              for (Changed edit : edits) {
+                learn(edit);
+                cursor = edit.sequence();
+              }
+              return edits.size() == EDITS_PER_READ;
+            });
+  }
+
+  private void learn(Changed edit) {
+    if (remember(edit)) {
+      listeners.forEach(listener -> listener.accept(edit.id()));
+    }
+  }
+
+  private synchronized boolean remember(Changed edit) {
+    String id = edit.id();
+    if (edit.version() <= version(id)) {
+      return false;
+    }
+    latest.remove(id);
+    latest.put(id, edit);
+    if (latest.size() > MAX_REMEMBERED) {
+      latest.remove(latest.keySet().iterator().next());
+    }
+    limits.compute(id, (same, before) -> edit.limits());
+    filter.add(id);
+    absent.invalidate(id);
+    return true;
+  }
+}
