@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Gateways, each started as a user would start it. A shop is a Redis (SHOP-redis) and a database
+# (SHOP) that one or more gateways share.
+declare -A url=() admin_url=() shop_of=() database_url=()
+admin_token=loadtest
+gateway_settings=()
+
+# open_shop SHOP [postgres|mariadb]
+open_shop() {
+  [[ -v database_url[$1] ]] && return
+  start_redis "$1-redis"
+  if [[ ${2:-postgres} == postgres ]]; then
+    start_postgres
+    sql postgres "CREATE DATABASE \"$1\""
+    database_url[$1]=postgresql://seckill:seckill@127.0.0.1:${port[postgres]}/$1
+  else
+    start_mariadb
+    mariadb_sql "CREATE DATABASE \`$1\`"
+    database_url[$1]=mysql://seckill:seckill@127.0.0.1:${port[mariadb]}/$1
+  fi
+}
+
+# start_gateway NAME [SHOP [VARIABLE=VALUE...]]: returns once it is ready, and sets ${url[NAME]}
+# and ${admin_url[NAME]}. Kafka and token buckets are off unless a variable turns them on.
+start_gateway() {
+  local name=$1 shop=${2:-$1}
+  running "$name" && return
+  need curl jq
+  open_shop "$shop"
+  pick_port "$name"
+  pick_port "$name-admin"
+  shop_of[$name]=$shop
+  url[$name]=http://127.0.0.1:${port[$name]}
+  admin_url[$name]=http://127.0.0.1:${port[$name-admin]}
+  launch "$name" env -C "$root" JAVA_OPTS="-Xmx512m ${JAVA_OPTS:-}" \
+    SECKILL_HTTP_HOST=127.0.0.1 SECKILL_HTTP_PORT="${port[$name]}" \
+    SECKILL_ADMIN_HOST=127.0.0.1 SECKILL_ADMIN_PORT="${port[$name-admin]}" \
+    SECKILL_ADMIN_TOKEN=$admin_token SECKILL_AUTH_MODE=header \
+    SECKILL_REDIS_URL="redis://127.0.0.1:${port[$shop-redis]}" \
+    SECKILL_DATABASE_URL="${database_url[$shop]}" \
+    SECKILL_KAFKA_SERVERS=none SECKILL_LIMITS_ENABLED=false \
+    "${gateway_settings[@]}" "${@:3}" ./seckill serve
+  await "$name" curl -fs "${admin_url[$name]}/readyz"
+}
+
+# admin NAME METHOD PATH [JSON]: PATH is under /admin/v1.
+admin() {
+  local answer
+  answer=$(curl -sS --fail-with-body -X "$2" -H "Authorization: Bearer $admin_token" \
+    ${4:+-H 'Content-Type: application/json' -d "$4"} "${admin_url[$1]}/admin/v1$3") ||
+    die "$2 $3 on $1: $answer"
+  echo "$answer"
+}
+
+# put_coupon NAME ID STOCK [MORE_FIELDS]
+put_coupon() {
+  admin "$1" PUT "/coupons/$2" "{\"title\": \"Load test\", \"totalStock\": $3${4:+, $4}}" >/dev/null
+}
+
+# put_coupons NAME PREFIX COUNT STOCK: PREFIX1 to PREFIXCOUNT.
+put_coupons() {
+  curl -fsS --fail-early --no-progress-meter --parallel --parallel-max 8 -X PUT \
+    -H "Authorization: Bearer $admin_token" -H 'Content-Type: application/json' \
+    -d "{\"title\": \"Load test\", \"totalStock\": $4}" \
+    "${admin_url[$1]}/admin/v1/coupons/$2[1-$3]" >/dev/null
+}
+
+# audited_sold NAME ID [COUNT]: units sold of ID, or of ID1 to IDCOUNT, once nothing is pending.
+# Fails unless every audit is consistent.
+audited_sold() {
+  local audits deadline=$((SECONDS + 60))
+  while :; do
+    audits=$(admin "$1" GET "/coupons/$2${3:+[1-$3]}/audit")
+    jq -es 'select(all(.pending == 0 and .consistent)) | map(.sold) | add' <<<"$audits" && return
+    ((SECONDS < deadline)) || die "the audit of $2 is not consistent: ${audits:0:500}"
+    sleep 0.5
+  done
+}
+
+# metric NAME PATTERN: the sum of the series that the extended regular expression matches.
+metric() {
+  curl -fsS "${admin_url[$1]}/metrics" |
+    PATTERN=$2 awk '!/^#/ && $0 ~ ENVIRON["PATTERN"] { sum += $NF } END { printf "%.0f\n", sum }'
+}
+
+# live_megabytes NAME: the heap that a full collection leaves.
+live_megabytes() { jcmd "${pid[$1]}" GC.class_histogram | awk '$1 == "Total" { printf "%.1f\n", $3 / 2^20 }'; }

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# A new process gets the crowd the moment that it is ready. It shares the warm one's servers, and
+# each run has a new coupon.
+cold_turn() {
+  local coupon=cold-$runs seconds=3 wins
+  put_coupon gateway "$coupon" "$plenty"
+  if [[ $1 == warm ]]; then
+    run_wins warm gateway "$coupon"
+    return
+  fi
+  await_quiet
+  local began=$EPOCHREALTIME
+  start_gateway cold gateway
+  record cold.start "$(calc "$EPOCHREALTIME - $began" 1)"
+  start_clocks cold
+  crowd "${url[cold]}" "$coupon" $seconds
+  wins=$(counted_answers cold won '0 0' $((requests - refused)))
+  record_run cold cold "$wins"
+  check_wins cold "$coupon" "$wins" 0
+  stop cold
+}
+
+start_gateway gateway
+prepare_wins gateway
+alternate cold_turn cold warm
+
+table 'Wins in the first 3 s after /readyz' cold warm
+versus rate cold warm '>=' 0.7
+echo "  Seconds from launch to ready: $(median cold.start)"

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Every request is refused, since the warm-up's first 1,000 buyers took the stock.
+sold_out_turn() {
+  local before commands statements counted
+  await_quiet
+  if is_gateway "$1"; then
+    before=$(answers "$1" sold_out)
+    commands=$(redis_commands "$1-redis")
+    statements=$(sql_statements "$1")
+  fi
+  start_clocks "$1"
+  crowd "${url[$1]}" gone "$seconds"
+  counted=$refused
+  if is_gateway "$1"; then
+    record sold-out.statements $(($(sql_statements "$1") - statements))
+    record sold-out.commands "$(calc "($(redis_commands "$1-redis") - $commands) * 100 / $requests" 3)"
+    counted=$(counted_answers "$1" sold_out "$before" "$refused")
+  fi
+  record_run "$1" "$1" "$counted"
+}
+
+start_gateway gateway
+start_rivals nginx ceiling
+for name in gateway "${rivals[@]}"; do
+  stock "$name" gone 1000
+  warm_up "$name" gone
+done
+alternate sold_out_turn gateway "${rivals[@]}"
+
+units=$(audited_sold gateway gone)
+((units == 1000)) || die "the gateway sold $units of 1000 units"
+statements=$(sql_statements gateway)
+sleep "$seconds"
+statements=$(($(sql_statements gateway) - statements))
+
+table 'Sold-out answers' gateway "${rivals[@]}"
+versus rate gateway nginx '>=' 2
+versus rate gateway ceiling '>=' 0.8
+target 'Redis commands per 100 requests' "$(median sold-out.commands)" '<' 1
+echo "  SQL statements in a run: $(median sold-out.statements); in as long with no requests: $statements"
