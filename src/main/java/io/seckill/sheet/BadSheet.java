@@ -1,0 +1,33 @@
+package io.seckill.sheet;
+
+import java.util.List;
+
+/** A file that cannot be imported, with its mistakes in the order of its rows. */
+public final class BadSheet extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final transient List<Mistake> mistakes;
+
+  BadSheet(List<Mistake> listed, int count) {
+    super(summary(listed, count), null, false, false);
+    mistakes = listed;
+  }
+
+  static BadSheet of(Mistake mistake) {
+    return new BadSheet(List.of(mistake), 1);
+  }
+
+  public List<Mistake> mistakes() {
+    return mistakes;
+  }
+
+  private static String summary(List<Mistake> listed, int count) {
+    if (count == 1) {
+      return "nothing was imported: " + listed.get(0).describe();
+    }
+    return "nothing was imported: the file has "
+        + count
+        + " mistakes"
+        + (listed.size() < count ? ", of which " + listed.size() + " are listed" : "");
+  }
+}

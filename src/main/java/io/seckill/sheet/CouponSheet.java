@@ -1,0 +1,137 @@
+package io.seckill.sheet;
+
+import static io.seckill.sheet.Mistakes.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Names;
+import io.seckill.coupon.Rejection;
+import io.seckill.coupon.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** A file of coupons. Reading takes two steps, so that the ledger's objections are listed too. */
+public final class CouponSheet {
+  static final Columns COLUMNS =
+      new Columns(
+          "id couponId 券ID 优惠券ID 券编号 编号",
+          "title name 名称 券名称 优惠券名称 标题",
+          "totalStock stock 总库存 库存 发放总量",
+          "perBuyerLimit limit 每人限领 限领 每人限领数量",
+          "startsAt start starts startTime 开始时间",
+          "endsAt end ends endTime 结束时间",
+          "details 详情",
+          "soldStock 已售 已售库存",
+          "paused 暂停 是否暂停",
+          "holdSeconds 保留秒数",
+          "validFrom 生效时间 有效期开始",
+          "validUntil 失效时间 有效期结束",
+          "hot 热点 是否热点",
+          "cacheStrategy 缓存策略",
+          "shards 分片数",
+          "limits 限流");
+
+  private static final Set<String> AT_ONCE = Set.of("now", "立即");
+
+  private final Times times;
+  private final Mistakes mistakes = new Mistakes();
+  private final Map<String, Long> rowById = new HashMap<>();
+  private final List<CouponRow> rows = new ArrayList<>();
+
+  private CouponSheet(SheetOptions options) {
+    times = new Times(options);
+  }
+
+  /** Throws {@link BadSheet} only if the file holds no table; other mistakes wait for the check. */
+  public static CouponSheet read(byte[] file, SheetOptions options, int maxRows) {
+    CouponSheet sheet = new CouponSheet(options);
+    Sheet.read(file, options.encoding(), COLUMNS, maxRows, sheet.mistakes, sheet::add);
+    return sheet;
+  }
+
+  /** The coupons to look up for {@link #check}. */
+  public List<String> ids() {
+    return rows.stream().map(CouponRow::id).toList();
+  }
+
+  /** Returns the rows if all of them can be applied, and throws {@link BadSheet} otherwise. */
+  public List<CouponRow> check(Map<String, Coupon> existing) {
+    for (CouponRow row : rows) {
+      try {
+        row.terms(existing.get(row.id()));
+      } catch (BadSheet refused) {
+        refused.mistakes().forEach(mistakes::add);
+      }
+    }
+    mistakes.throwIfAny();
+    return List.copyOf(rows);
+  }
+
+  private void add(Row row) {
+    String id = row.read("id", CouponSheet::id);
+    Long first = id == null ? null : rowById.putIfAbsent(id, row.number());
+    if (id != null && first != null) {
+      row.reject("id", quote(id) + " is also in row " + first);
+    }
+    ObjectNode fields = Json.MAPPER.createObjectNode();
+    for (String field : COLUMNS.fields()) {
+      JsonNode value = field.equals("id") ? null : row.read(field, cell -> value(field, cell));
+      if (value != null) {
+        fields.set(field, value);
+      }
+    }
+    if (id != null && row.sound()) {
+      rows.add(new CouponRow(row, id, fields));
+    }
+  }
+
+  private static String id(String cell) {
+    if (!Names.isCouponId(Cells.unrounded(cell))) {
+      throw Rejection.invalid(quote(cell) + " must be 1 to 64 of A-Z a-z 0-9 _ -");
+    }
+    return cell;
+  }
+
+  private JsonNode value(String field, String cell) {
+    if (cell.isEmpty()) {
+      return blank(field);
+    }
+    return switch (field) {
+      case "title" -> TextNode.valueOf(Names.text(field, cell, Terms.MAX_TITLE));
+      case "totalStock", "soldStock" -> IntNode.valueOf(Cells.whole(cell, 0, Terms.MAX_UNITS));
+      case "perBuyerLimit" -> IntNode.valueOf(Cells.whole(cell, 1, Terms.MAX_UNITS));
+      case "holdSeconds" -> IntNode.valueOf(Cells.whole(cell, 1, Integer.MAX_VALUE));
+      case "shards" -> IntNode.valueOf(Cells.whole(cell, 1, Terms.MAX_SHARDS));
+      case "startsAt" ->
+          AT_ONCE.contains(cell.toLowerCase(Locale.ROOT))
+              ? NullNode.getInstance()
+              : TextNode.valueOf(times.start(cell).toString());
+      case "validFrom" -> TextNode.valueOf(times.start(cell).toString());
+      case "endsAt", "validUntil" -> TextNode.valueOf(times.end(cell).toString());
+      case "paused", "hot" -> BooleanNode.valueOf(Cells.flag(cell));
+      case "details", "limits" -> Cells.json(cell);
+      default -> TextNode.valueOf(cell);
+    };
+  }
+
+  /** A blank cell is a field left out of a PUT. */
+  private static JsonNode blank(String field) {
+    return switch (field) {
+      case "title", "totalStock" -> throw Rejection.invalid(field + " is required");
+      case "startsAt" ->
+          throw Rejection.invalid(
+              "a blank start would open the sale at once: write a time, or the word now");
+      default -> NullNode.getInstance();
+    };
+  }
+}

@@ -1,0 +1,56 @@
+package io.seckill.sheet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Enums;
+import io.seckill.coupon.Rejection;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a CSV file cannot say about itself. None of it is ever guessed. */
+public record SheetOptions(
+    Charset encoding, @Nullable ZoneId timeZone, @Nullable DateOrder dateOrder) {
+  public enum DateOrder {
+    DMY,
+    MDY,
+    YMD
+  }
+
+  /** Reads the options by name from a query; an empty one counts as left out. */
+  public static SheetOptions parse(Function<String, @Nullable String> query) {
+    String encoding = query.apply("encoding");
+    String zone = query.apply("timeZone");
+    String order = query.apply("dateOrder");
+    return new SheetOptions(
+        encoding == null || encoding.isEmpty() ? UTF_8 : charset(encoding),
+        zone == null || zone.isEmpty() ? null : zone(zone),
+        order == null || order.isEmpty() ? null : order(order));
+  }
+
+  private static Charset charset(String name) {
+    try {
+      return Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw Rejection.invalid("encoding must be a name such as UTF-8, GB18030 or UTF-16");
+    }
+  }
+
+  private static ZoneId zone(String name) {
+    try {
+      // An unescaped + in a query arrives as a space.
+      return ZoneId.of(name.replace(' ', '+'));
+    } catch (DateTimeException e) {
+      throw Rejection.invalid("timeZone must be a name such as Asia/Shanghai, or +08:00");
+    }
+  }
+
+  private static DateOrder order(String name) {
+    return Enums.getIfPresent(DateOrder.class, name.toUpperCase(Locale.ROOT))
+        .toJavaUtil()
+        .orElseThrow(() -> Rejection.invalid("dateOrder must be dmy, mdy or ymd"));
+  }
+}

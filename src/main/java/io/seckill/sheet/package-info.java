@@ -1,0 +1,8 @@
+/**
+ * Spreadsheets: reads coupons and holders from CSV, and writes claims as CSV. No I/O; calls {@code
+ * coupon}.
+ */
+@NullMarked
+package io.seckill.sheet;
+
+import org.jspecify.annotations.NullMarked;
