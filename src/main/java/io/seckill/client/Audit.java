@@ -1,0 +1,9 @@
+package io.seckill.client;
+
+/** A coupon's units, as the ledger and the shelf count them. */
+public record Audit(long totalStock, long sold, long pending, long shelfStock, boolean consistent) {
+  /** Nothing is on its way between shelf and ledger, and every unit is accounted for. */
+  public boolean atRest() {
+    return consistent && pending == 0 && sold + shelfStock == totalStock;
+  }
+}

@@ -1,0 +1,47 @@
+package io.seckill.client;
+
+import io.seckill.coupon.Json;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway answered, but not with success. */
+public final class Refused extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** An error answer. {@code errors} lists the mistakes in an imported file. */
+  public record Problem(
+      @Nullable String title,
+      int status,
+      @Nullable String code,
+      @Nullable String detail,
+      @Nullable List<Mistake> errors) {}
+
+  public record Mistake(@Nullable Long row, @Nullable String column, String cause) {
+    public String describe() {
+      return (row == null ? "" : "row " + row + (column == null ? "" : ", " + column) + ": ")
+          + cause;
+    }
+  }
+
+  private final transient Problem problem;
+
+  private Refused(Problem problem) {
+    super(problem.detail() == null ? problem.title() : problem.detail());
+    this.problem = problem;
+  }
+
+  static Refused of(int status, String body) {
+    Problem foreign = new Problem("the answer is not a gateway's", status, null, null, null);
+    try {
+      Problem problem = Json.stored(body, Problem.class);
+      return new Refused(problem == null || problem.code() == null ? foreign : problem);
+    } catch (UncheckedIOException notJson) {
+      return new Refused(foreign);
+    }
+  }
+
+  public Problem problem() {
+    return problem;
+  }
+}

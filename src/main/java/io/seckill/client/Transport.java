@@ -1,0 +1,112 @@
+package io.seckill.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seckill.coupon.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** Sends requests to one management port, and turns failures into the client's two exceptions. */
+final class Transport {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+  private final URI base;
+  private final String token;
+  private final Duration silence;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_TIMEOUT)
+          .build();
+
+  Transport(URI base, String token, Duration silence) {
+    this.base = base;
+    this.token = token;
+    this.silence = silence;
+  }
+
+  HttpRequest.Builder to(String path) {
+    return HttpRequest.newBuilder(
+            URI.create(base.toString().replaceFirst("/+$", "") + "/admin/v1" + path))
+        .header("Authorization", "Bearer " + token);
+  }
+
+  <T> Answer<T> call(HttpRequest.Builder request, Class<T> type) {
+    HttpResponse<String> response = send(request, BodyHandlers.ofString(UTF_8), () -> 0);
+    if (response.statusCode() / 100 != 2) {
+      throw Refused.of(response.statusCode(), response.body());
+    }
+    try {
+      return new Answer<>(
+          response.statusCode(), Json.stored(response.body(), type), response.body());
+    } catch (UncheckedIOException notJson) {
+      throw Refused.of(response.statusCode(), "");
+    }
+  }
+
+  /** Hands over a long answer piece by piece, on another thread. Throws if it breaks off. */
+  void stream(HttpRequest.Builder request, Consumer<byte[]> sink) {
+    AtomicLong pieces = new AtomicLong();
+    Consumer<Optional<byte[]>> counted =
+        piece -> {
+          piece.ifPresent(sink);
+          pieces.incrementAndGet();
+        };
+    BodyHandler<String> handler =
+        head ->
+            head.statusCode() == 200
+                ? BodySubscribers.mapping(BodySubscribers.ofByteArrayConsumer(counted), end -> "")
+                : BodySubscribers.ofString(UTF_8);
+    try {
+      HttpResponse<String> response = send(request, handler, pieces::get);
+      if (response.statusCode() != 200) {
+        throw Refused.of(response.statusCode(), response.body());
+      }
+    } catch (Unreachable e) {
+      throw e.getCause() instanceof UncheckedIOException local ? local : e;
+    }
+  }
+
+  /** The JDK's own timeout ends with the headers, so a stalled body would wait for ever. */
+  private HttpResponse<String> send(
+      HttpRequest.Builder request, BodyHandler<String> handler, LongSupplier progress) {
+    CompletableFuture<HttpResponse<String>> response = http.sendAsync(request.build(), handler);
+    try {
+      while (true) {
+        long before = progress.getAsLong();
+        try {
+          return response.get(silence.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+          if (progress.getAsLong() == before) {
+            response.cancel(true);
+            throw new HttpTimeoutException("silent for " + silence.toSeconds() + " s");
+          }
+        }
+      }
+    } catch (ExecutionException e) {
+      throw new Unreachable(base, e.getCause() == null ? e : e.getCause());
+    } catch (IOException e) {
+      throw new Unreachable(base, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Unreachable(base, e);
+    }
+  }
+}

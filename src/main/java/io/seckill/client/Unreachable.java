@@ -1,0 +1,22 @@
+package io.seckill.client;
+
+import com.google.common.base.Throwables;
+import java.net.ConnectException;
+import java.net.URI;
+
+/** No whole answer came from a gateway. A change that was sent may or may not have been made. */
+public final class Unreachable extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public Unreachable(URI gateway, Throwable cause) {
+    super("no answer from " + gateway + ": " + explain(cause), cause);
+  }
+
+  private static String explain(Throwable cause) {
+    if (cause instanceof ConnectException) {
+      return "could not connect";
+    }
+    Throwable root = Throwables.getRootCause(cause);
+    return root.getMessage() == null ? root.toString() : root.getMessage();
+  }
+}

@@ -1,0 +1,51 @@
+package io.seckill.command;
+
+import io.seckill.edge.AuthSettings;
+import io.seckill.settings.Secret;
+import io.seckill.settings.Setting;
+import io.seckill.settings.SettingsLoader;
+import java.net.URI;
+import java.util.Map;
+
+/** What the gateway's own variables say of a gateway on this machine; else what `dev` uses. */
+final class Defaults {
+  private record Admin(
+      @Setting(value = "9090", doc = "The management port.") int port,
+      @Setting(value = "dev", doc = "The bearer token.") Secret token) {}
+
+  private record Http(@Setting(value = "8080", doc = "The public port.") int port) {}
+
+  private record Ports(Admin admin, Http http) {}
+
+  private record Buyers(AuthSettings auth) {}
+
+  private final Map<String, String> env;
+
+  Defaults(Map<String, String> env) {
+    this.env = env;
+  }
+
+  URI adminUrl() {
+    return loopback(load(Ports.class).admin().port());
+  }
+
+  URI publicUrl() {
+    return loopback(load(Ports.class).http().port());
+  }
+
+  String token() {
+    return load(Ports.class).admin().token().reveal();
+  }
+
+  AuthSettings auth() {
+    return load(Buyers.class).auth();
+  }
+
+  private <T> T load(Class<T> part) {
+    return SettingsLoader.load(part, null, env, theGatewaysOtherVariables -> {});
+  }
+
+  private static URI loopback(int port) {
+    return URI.create("http://127.0.0.1:" + port);
+  }
+}

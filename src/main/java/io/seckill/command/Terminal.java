@@ -1,0 +1,122 @@
+package io.seckill.command;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.base.CharMatcher;
+import io.seckill.coupon.Json;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+
+/** Results go to standard output; progress and errors go to standard error. */
+final class Terminal {
+  private static final long LOG_EVERY = TimeUnit.SECONDS.toNanos(2);
+  private static final long REDRAW_EVERY = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal() needs Java 22.
+  private final boolean interactive = System.console() != null;
+
+  private long lastProgress = System.nanoTime();
+  private int drawn;
+
+  Terminal(CommandLine command) {
+    out = command.getOut();
+    err = command.getErr();
+  }
+
+  synchronized void line(String text) {
+    erase();
+    out.println(harmless(text));
+    out.flush();
+  }
+
+  synchronized void note(String text) {
+    erase();
+    err.println(harmless(text));
+    err.flush();
+  }
+
+  synchronized void json(Object value) {
+    erase();
+    try {
+      out.println(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value));
+      out.flush();
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Pads all columns but the last, which may hold text of any width. */
+  void table(List<List<String>> rows) {
+    int[] widths = new int[rows.get(0).size()];
+    for (List<String> row : rows) {
+      for (int at = 0; at < widths.length; at++) {
+        widths[at] = Math.max(widths[at], row.get(at).length());
+      }
+    }
+    for (List<String> row : rows) {
+      List<String> cells = new ArrayList<>();
+      for (int at = 0; at < widths.length; at++) {
+        cells.add(row.get(at) + " ".repeat(widths[at] - row.get(at).length()));
+      }
+      line(String.join("  ", cells).stripTrailing());
+    }
+  }
+
+  /** One line that is redrawn on a terminal, and a line every two seconds in a log. */
+  synchronized void progress(String text) {
+    long now = System.nanoTime();
+    if (now - lastProgress < (interactive ? REDRAW_EVERY : LOG_EVERY)) {
+      return;
+    }
+    lastProgress = now;
+    erase();
+    err.print(interactive ? text : text + System.lineSeparator());
+    err.flush();
+    drawn = interactive ? text.length() : 0;
+  }
+
+  /** Shows the seconds that pass while the gateway works on one request. */
+  <T> T waiting(String doing, Supplier<T> work) {
+    long started = System.nanoTime();
+    ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+    Future<?> ticks =
+        clock.scheduleAtFixedRate(
+            () -> progress(doing + ", " + (System.nanoTime() - started) / 1_000_000_000 + " s"),
+            1,
+            1,
+            TimeUnit.SECONDS);
+    try {
+      return work.get();
+    } finally {
+      ticks.cancel(false);
+      clock.shutdown();
+    }
+  }
+
+  boolean lostOutput() {
+    return out.checkError();
+  }
+
+  private void erase() {
+    if (drawn > 0) {
+      err.print("\r" + " ".repeat(drawn) + "\r");
+      err.flush();
+      drawn = 0;
+    }
+  }
+
+  /** A cell quoted from a file may hold escape sequences. */
+  private static String harmless(String text) {
+    return CharMatcher.javaIsoControl().replaceFrom(text, ' ');
+  }
+}
