@@ -1,0 +1,122 @@
+package io.seckill.shelf;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.google.common.collect.Lists;
+import io.seckill.coupon.Holding;
+import io.seckill.coupon.Rules;
+import io.seckill.coupon.Tally;
+import io.seckill.redis.Script;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Writes one generation of a shelf: {@link #clear}, {@link #add} each page of claims, {@link
+ * #open}. A step fails if a later loader has taken over or Redis has lost anything.
+ *
+ * <p>The pages need no snapshot. No claim can be made in this epoch before it opens, and the units
+ * left are summed from the claims as they were read; one that dies later is released later.
+ */
+public final class Filling {
+  /** Keeps a script far below Lua's limit on arguments, and Redis busy for a few milliseconds. */
+  public static final int MAX_CHUNK = 1000;
+
+  static final Script CLEAR = Shard.script("clear.lua");
+  private static final Script FILL = Shard.script("fill.lua");
+  private static final Script OPEN = Shard.script("open.lua");
+
+  private final Shelf shelf;
+  private final Tally tally;
+  private final List<Shard> shards;
+  private final long[] made;
+  private long left;
+
+  Filling(Shelf shelf, Tally tally, int shards) {
+    this.shelf = shelf;
+    this.tally = tally;
+    this.shards = shelf.shards(tally.couponId(), shards);
+    made = new long[shards];
+    left = (long) tally.rules().totalStock() - tally.soldElsewhere();
+  }
+
+  public Future<Void> clear() {
+    return Future.all(
+            shelf.remove(tally, shards.size(), tally.epoch()),
+            onEach(index -> shards.get(index).inEpoch(CLEAR, tally.epoch(), args -> args.arg(1))))
+        .mapEmpty();
+  }
+
+  public Future<Void> add(List<Holding> page) {
+    Map<Integer, List<Holding>> homes =
+        page.stream()
+            .collect(
+                groupingBy(
+                    holding -> Shelf.home(Shelf.print(holding.claim().buyerId()), shards.size())));
+    left -=
+        page.stream()
+            .filter(holding -> !holding.restocked())
+            .mapToLong(holding -> holding.claim().quantity())
+            .sum();
+    return onEach(index -> fill(index, homes.getOrDefault(index, List.of())));
+  }
+
+  private Future<Void> fill(int index, List<Holding> holdings) {
+    if (holdings.isEmpty()) {
+      return succeededFuture();
+    }
+    made[index] += holdings.size();
+    return shards
+        .get(index)
+        .inEpoch(
+            FILL,
+            tally.epoch(),
+            args -> {
+              args.arg(
+                  holdings.stream().filter(holding -> holding.claim().status().dead()).count());
+              args.arg(Records.prints(Lists.transform(holdings, Holding::ticket)));
+              for (Holding holding : holdings) {
+                args.arg(holding.claim().buyerId());
+                args.arg(
+                    holding.key() == null
+                        ? new byte[0]
+                        : Records.write(holding.ticket(), holding.claim().status().dead()));
+              }
+            });
+  }
+
+  /** {@code replaces} holds wins back until the gates' leases on an earlier shelf have run out. */
+  public Future<Void> open(boolean replaces) {
+    Rules rules = tally.rules();
+    int count = shards.size();
+    return onEach(
+        index ->
+            shards
+                .get(index)
+                .inEpoch(
+                    OPEN,
+                    tally.epoch(),
+                    args -> {
+                      args.arg(made[index]).arg(replaces ? Shelf.LEASE_MILLIS : 0);
+                      args.arg("shards").arg(count);
+                      args.arg("version").arg(tally.couponVersion());
+                      args.arg("left").arg(left / count + (index < left % count ? 1 : 0));
+                      args.arg("limit").arg(rules.perBuyerLimit());
+                      args.arg("starts")
+                          .arg(rules.startsAt() == null ? 0 : rules.startsAt().toEpochMilli());
+                      args.arg("closes")
+                          .arg(
+                              rules.closesAt() == null
+                                  ? Long.MAX_VALUE
+                                  : rules.closesAt().toEpochMilli());
+                      args.arg("paused").arg(rules.paused() ? 1 : 0);
+                    }));
+  }
+
+  private Future<Void> onEach(IntFunction<Future<Void>> step) {
+    return Future.all(IntStream.range(0, shards.size()).mapToObj(step).toList()).mapEmpty();
+  }
+}

@@ -1,0 +1,56 @@
+package io.seckill.shelf;
+
+import io.seckill.coupon.Tally;
+
+/**
+ * A shelf's counts, summed over its shards.
+ *
+ * @param epoch the highest that any shard has, ready or not; 0 if there is none
+ * @param shards 0 unless every shard is ready in that epoch; then the counts mean nothing
+ */
+public record Look(
+    long epoch,
+    int shards,
+    long left,
+    long made,
+    long dead,
+    long pendingClaims,
+    long pendingUnits) {
+  static Look unready(long epoch) {
+    return new Look(epoch, 0, 0, 0, 0, 0, 0);
+  }
+
+  public boolean ready() {
+    return shards > 0;
+  }
+
+  Look plus(Look other) {
+    return epoch == other.epoch && shards == other.shards
+        ? new Look(
+            epoch,
+            shards,
+            left + other.left,
+            made + other.made,
+            dead + other.dead,
+            pendingClaims + other.pendingClaims,
+            pendingUnits + other.pendingUnits)
+        : unready(Math.max(epoch, other.epoch));
+  }
+
+  /**
+   * Whether this shelf can be trusted, given a tally that was read before it. Claims made and
+   * released only grow, and reach the shelf first, so a sale in progress raises no false alarm.
+   */
+  public boolean soundFor(Tally earlier) {
+    boolean atRest =
+        pendingClaims == 0
+            && made == earlier.made()
+            && dead == earlier.died()
+            && dead == earlier.released();
+    return ready()
+        && epoch == earlier.epoch()
+        && made >= earlier.made()
+        && dead >= earlier.released()
+        && (!atRest || left == earlier.remaining());
+  }
+}

@@ -1,0 +1,166 @@
+package io.seckill.stock;
+
+import static io.vertx.core.Future.failedFuture;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.Tally;
+import io.seckill.flow.Loops;
+import io.seckill.flow.SingleFlight;
+import io.seckill.ledger.Ledger;
+import io.seckill.shelf.Look;
+import io.seckill.shelf.Shelf;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Goes round the shelves: settles what a dead gateway left pending, loads those that disagree with
+ * the ledger, and removes those of sales that are long over.
+ *
+ * <p>Each round takes the next {@value #PAGE} shelves, and as many again that buyers have just
+ * asked for, so its cost does not grow with the number of coupons.
+ */
+final class Reconciler {
+  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+  private static final int PAGE = 1000;
+  private static final int WIDTH = 128;
+  private static final int SWEEP_ROUNDS = 200;
+  private static final Duration OVERDUE = Duration.ofSeconds(2);
+  private static final Duration KEPT_AFTER_END = Duration.ofDays(1);
+
+  private final Vertx vertx;
+  private final Ledger ledger;
+  private final Shelf shelf;
+  private final Loader loader;
+  private final Settler settler;
+  private final Set<String> asked = ConcurrentHashMap.newKeySet();
+  private final SingleFlight<String, Void> sweeps;
+  private final Counter drifts;
+  private final Cache<String, Long> pending = Caffeine.newBuilder().maximumSize(100_000).build();
+  private String cursor = "";
+
+  Reconciler(
+      Vertx vertx,
+      Ledger ledger,
+      Shelf shelf,
+      Loader loader,
+      Settler settler,
+      MeterRegistry metrics) {
+    this.vertx = vertx;
+    this.ledger = ledger;
+    this.shelf = shelf;
+    this.loader = loader;
+    this.settler = settler;
+    sweeps = new SingleFlight<>(vertx.getOrCreateContext(), PAGE);
+    drifts =
+        Counter.builder("seckill.shelf.drifts")
+            .description("Shelves whose counts disagreed with the ledger, and were loaded again")
+            .register(metrics);
+    Gauge.builder(
+            "seckill.pending.claims",
+            () -> pending.asMap().values().stream().mapToLong(claims -> claims).sum())
+        .description("Claims on all shelves that wait for the ledger, as last seen")
+        .register(metrics);
+  }
+
+  void watch(String couponId) {
+    if (!asked.contains(couponId) && asked.size() < PAGE) {
+      asked.add(couponId);
+    }
+  }
+
+  Future<Void> round() {
+    Set<String> watched = new HashSet<>(asked);
+    asked.removeAll(watched);
+    return ledger
+        .tallies()
+        .shelved(cursor, PAGE + 1)
+        .transform(
+            read -> {
+              if (read.failed()) {
+                // With the ledger away the backlog grows, and that is when its gauge matters.
+                watched.addAll(pending.asMap().keySet());
+                return Loops.each(vertx, watched, WIDTH, this::look)
+                    .transform(looked -> failedFuture(read.cause()));
+              }
+              List<Tally> page = read.result().subList(0, Math.min(PAGE, read.result().size()));
+              cursor = read.result().size() > PAGE ? page.get(PAGE - 1).couponId() : "";
+              page.forEach(tally -> watched.remove(tally.couponId()));
+              return Future.join(
+                      Loops.each(vertx, page, WIDTH, this::reconcile),
+                      Loops.each(
+                          vertx,
+                          watched,
+                          WIDTH,
+                          couponId -> ledger.tallies().get(couponId).compose(this::reconcile)))
+                  .mapEmpty();
+            });
+  }
+
+  private Future<Look> look(String couponId) {
+    return shelf
+        .look(couponId)
+        .onSuccess(
+            look -> {
+              if (look.pendingClaims() > 0) {
+                pending.put(couponId, look.pendingClaims());
+              } else {
+                pending.invalidate(couponId);
+              }
+            });
+  }
+
+  /** Loads and sweeps go on in the background: a large one must not hold the round up. */
+  private Future<?> reconcile(Tally tally) {
+    String couponId = tally.couponId();
+    if (longOver(tally)) {
+      pending.invalidate(couponId);
+      return retire(tally);
+    }
+    return look(couponId)
+        .onSuccess(
+            look -> {
+              if (!look.soundFor(tally)) {
+                if (look.ready() && look.epoch() == tally.epoch()) {
+                  drifts.increment();
+                  LOG.warn("The shelf of {} disagrees with the ledger; loading it again", couponId);
+                }
+                loader.ensure(couponId, 0);
+              } else if (look.pendingClaims() > 0) {
+                sweeps.run(
+                    couponId,
+                    () ->
+                        Future.join(
+                                shelf.shards(couponId, look.shards()).stream()
+                                    .map(shard -> settler.sweep(shard, OVERDUE, SWEEP_ROUNDS))
+                                    .toList())
+                            .mapEmpty());
+              }
+            });
+  }
+
+  /** Redis goes first: if this stops half-way, the next round finds the coupon again. */
+  private Future<?> retire(Tally tally) {
+    return shelf.retire(tally).compose(removed -> ledger.tallies().unshelve(tally.couponId()));
+  }
+
+  private static boolean longOver(Tally tally) {
+    Instant cutoff = Instant.now().minus(KEPT_AFTER_END);
+    Instant closesAt = tally.rules().closesAt();
+    return closesAt != null
+        && closesAt.isBefore(cutoff)
+        && tally.shelvedAt() != null
+        && tally.shelvedAt().isBefore(cutoff);
+  }
+}

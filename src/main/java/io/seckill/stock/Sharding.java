@@ -1,0 +1,26 @@
+package io.seckill.stock;
+
+import io.seckill.coupon.Terms;
+import org.jspecify.annotations.Nullable;
+
+/** How many shards a shelf gets. */
+final class Sharding {
+  /** With less than this on each, a shard runs short and folds the shelf almost at once. */
+  private static final int LEAST_UNITS_PER_SHARD = 100;
+
+  /** Stock that keeps one primary busy for long enough to be worth spreading, hot or not. */
+  private static final int LARGE_STOCK = 10_000;
+
+  private Sharding() {}
+
+  /** On one primary shards buy nothing, so there only an operator's number counts. */
+  static int count(@Nullable Integer chosen, int remaining, boolean hot, int primaries) {
+    int wanted =
+        chosen != null
+            ? Math.min(chosen, remaining)
+            : hot || remaining >= LARGE_STOCK
+                ? Math.min(primaries, remaining / LEAST_UNITS_PER_SHARD)
+                : 1;
+    return Math.max(1, Math.min(wanted, Terms.MAX_SHARDS));
+  }
+}

@@ -1,0 +1,128 @@
+package io.seckill.stock;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.flow.Ticker;
+import io.seckill.ledger.Ledger;
+import io.seckill.redis.Redis;
+import io.seckill.shelf.Shelf;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What the rest of the gateway asks of stock. Any thread may call. */
+public final class Stock {
+  private static final Duration ROUND = Duration.ofSeconds(1);
+  private static final int AUDIT_TRIES = 4;
+  private static final long AUDIT_PAUSE_MILLIS = 250;
+
+  private final Vertx vertx;
+  private final Ledger ledger;
+  private final Redis redis;
+  private final Shelf shelf;
+  private final Settler settler;
+  private final Loader loader;
+  private final Releaser releaser;
+  private final Reconciler reconciler;
+
+  /**
+   * The caller's event loop will do the loading.
+   *
+   * @param hot whether a coupon is in demand, for the automatic count of shards
+   */
+  public Stock(
+      Vertx vertx, Ledger ledger, Redis redis, Predicate<String> hot, MeterRegistry metrics) {
+    this.vertx = vertx;
+    this.ledger = ledger;
+    this.redis = redis;
+    shelf = new Shelf(redis);
+    settler = new Settler(vertx, ledger);
+    loader = new Loader(vertx, ledger, redis, settler, hot, metrics);
+    releaser = new Releaser(vertx, ledger, shelf, loader);
+    reconciler = new Reconciler(vertx, ledger, shelf, loader, settler, metrics);
+  }
+
+  /** Starts the sweeping, reconciling and releasing that every instance does. */
+  public void start() {
+    Ticker.start(vertx, "Reconciling", ROUND, reconciler::round);
+    Ticker.start(vertx, "Releasing", ROUND, releaser::releaseAll);
+  }
+
+  public Settler settler() {
+    return settler;
+  }
+
+  /** Loads the coupon's shelf unless it is sound. Fails with a Rejection for an unknown coupon. */
+  public Future<Loaded> ensure(String couponId) {
+    return loader.ensure(couponId, 0);
+  }
+
+  /** As {@link #ensure}, for a caller who knows that the ledger has reached {@code epoch}. */
+  public Future<Loaded> ensure(String couponId, long epoch) {
+    // The first answer may come from a look that began before that; the second cannot.
+    return ensure(couponId)
+        .compose(loaded -> loaded.epoch() >= epoch ? succeededFuture(loaded) : ensure(couponId));
+  }
+
+  /** Replaces the shelf of this epoch by one with a single shard. */
+  public Future<Loaded> fold(String couponId, long epoch) {
+    return loader.ensure(couponId, epoch);
+  }
+
+  public Future<Boolean> sound(String couponId) {
+    return loader.sound(couponId);
+  }
+
+  /** Buyers are asking for this coupon: check it in the next round. */
+  public void watch(String couponId) {
+    reconciler.watch(couponId);
+  }
+
+  /** Succeeds once every claim that died before the call is dead on its shelf. */
+  public Future<Void> release() {
+    return releaser.releaseAll();
+  }
+
+  /** Repairs nothing. It looks a few times before it calls a shelf wrong: a load may be running. */
+  public Future<Audit> audit(String couponId) {
+    return warnings().compose(warnings -> audit(couponId, warnings, AUDIT_TRIES));
+  }
+
+  private Future<Audit> audit(String couponId, List<String> warnings, int tries) {
+    return ledger
+        .tallies()
+        .get(couponId)
+        .compose(
+            before ->
+                shelf
+                    .look(couponId)
+                    .compose(
+                        look ->
+                            ledger
+                                .tallies()
+                                .get(couponId)
+                                .map(after -> Audit.of(before, look, after, warnings))))
+        .compose(
+            audit ->
+                audit.consistent() || tries == 1
+                    ? succeededFuture(audit)
+                    : vertx
+                        .timer(AUDIT_PAUSE_MILLIS)
+                        .compose(later -> audit(couponId, warnings, tries - 1)));
+  }
+
+  /** Settings of Redis and the database that put a sale at risk. */
+  public Future<List<String>> warnings() {
+    return redis
+        .warnings()
+        .compose(
+            ofRedis ->
+                ledger
+                    .warnings()
+                    .map(ofLedger -> Stream.concat(ofRedis.stream(), ofLedger.stream()).toList()));
+  }
+}

@@ -1,0 +1,27 @@
+-- Marks claims dead, each once. One with a key stays, so that the key still repeats.
+-- ARGV: the epoch, the gates' lease in milliseconds, then for each claim its buyer id, its id, and
+--   1 if its units go back on sale.
+-- Reply: 0 if that epoch's shelf is not here, else 1.
+local head = ready_head()
+if not head or head.epoch ~= ARGV[1] then return 0 end
+
+local died, returned = 0, 0
+for i = 3, #ARGV, 3 do
+  local records, at = redis.call('HGET', HOLDERS, ARGV[i]) or '', 1
+  while at <= #records do
+    local quantity, dead, key, after = record_at(records, at)
+    if dead == 0 and string.sub(records, at, at + 15) == ARGV[i + 1] then
+      local mark = key == '' and '' or ARGV[i + 1] .. struct.pack('>I4BHc0', quantity, 1, #key, key)
+      redis.call('HSET', HOLDERS, ARGV[i], string.sub(records, 1, at - 1) .. mark .. string.sub(records, after))
+      died, returned = died + 1, returned + quantity * ARGV[i + 2]
+    end
+    at = after
+  end
+end
+redis.call('HINCRBY', HEAD, 'dead', died)
+redis.call('HINCRBY', HEAD, 'left', digits(returned))
+if head.left == 0 and returned > 0 then
+  -- A gate may still say "sold out". Nobody wins until its lease has run out.
+  redis.call('HSET', HEAD, 'opens', digits(now() + ARGV[2] + 1))
+end
+return 1
