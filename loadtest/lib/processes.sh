@@ -52,13 +52,13 @@ stop() {
   unset "pid[$1]"
 }
 
-# The data is thrown away, so the databases and Kafka need no orderly stop.
+# The data is thrown away, so these servers need no orderly stop.
 finish() {
   local name
   for name in "${launched[@]}"; do
     case $name in
       postgres) stop "$name" QUIT ;;
-      mariadb | kafka) stop "$name" KILL ;;
+      apiserver | mariadb | kafka) stop "$name" KILL ;;
       *) stop "$name" ;;
     esac
   done

@@ -62,7 +62,7 @@ start_kafka() {
   running kafka && return
   local jars=$root/target/loadtest/kafka.classpath settings=$work/kafka.properties
   [[ $jars -nt $root/pom.xml ]] ||
-    mvn -q -B -f "$root/pom.xml" dependency:build-classpath -DincludeScope=compile \
+    mvn -q -B -f "$root/pom.xml" -Dlauncher dependency:build-classpath \
       -Dmdep.regenerateFile -Dmdep.outputFile="$jars" >&2
   pick_port kafka
   pick_port kafka-controller

@@ -1,0 +1,17 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: seckill
+resources:
+  - ../../base
+components:
+  - ../../components/httproute
+  - ../../components/monitoring
+images:
+  - {name: seckill-gateway, newName: registry.example.com/seckill-gateway, newTag: 0.1.0}
+configMapGenerator:
+  - name: seckill
+    behavior: merge
+    literals:
+      - SECKILL_KAFKA_SERVERS=kafka.kafka:9092
+      # Where the Gateway's pods are. Otherwise all buyers share its address's token bucket.
+      - SECKILL_TRUSTED_PROXIES=10.0.0.0/8
