@@ -34,7 +34,6 @@ final class Listener {
 
   private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
   private static final int MAX_LINE_BYTES = 4096;
-  private static final int MAX_UNREAD_BYTES = 256 << 10;
   private static final int ACCEPT_BACKLOG = 16_384;
   private static final long SWEEP_MILLIS = 500;
 
@@ -43,7 +42,6 @@ final class Listener {
   private final Handler<HttpServerRequest> routes;
   private final HttpServer server;
   private final Shedder shedder;
-  private final Handler<Void> leave;
   private final Set<Peer> peers = new HashSet<>();
   private final Set<Peer> standing = new HashSet<>();
   private volatile boolean leaving;
@@ -54,7 +52,6 @@ final class Listener {
     this.routes = routes;
     server = vertx.createHttpServer(options(shared.http()));
     shedder = new Shedder(shared.http());
-    leave = answered -> shedder.leave();
   }
 
   Future<Integer> listen(int port) {
@@ -105,10 +102,6 @@ final class Listener {
   private void serve(HttpServerRequest request) {
     Peer peer = Peer.of(request);
     peer.patience.begin(request);
-    if (peer.unread() > MAX_UNREAD_BYTES) {
-      cut(peer, Reason.NOT_READING);
-      return;
-    }
     boolean surplus = !standing.isEmpty() && standing.contains(peer);
     if (leaving || surplus) {
       request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
@@ -127,8 +120,8 @@ final class Listener {
       Problems.send(request, Code.BUSY);
       return;
     }
-    // It also runs if the connection closes first.
-    request.response().endHandler(leave);
+    Handler<Void> leave = shedder.leaving();
+    request.response().endHandler(leave).closeHandler(leave);
     try {
       routes.handle(request);
     } catch (RuntimeException failure) {
@@ -154,12 +147,8 @@ final class Listener {
   private void sweep() {
     List<Peer> slow =
         peers.stream().filter(peer -> peer.patience.runsOut(SWEEP_MILLIS, shared.http())).toList();
-    slow.forEach(peer -> cut(peer, Reason.TIMEOUT));
-  }
-
-  private void cut(Peer peer, Reason reason) {
-    if (peers.remove(peer)) {
-      shared.refusals().count(reason);
+    for (Peer peer : slow) {
+      shared.refusals().count(Reason.TIMEOUT);
       peer.cut();
     }
   }

@@ -53,11 +53,6 @@ final class Peer {
     return client == null ? null : ClientAddress.group(client);
   }
 
-  /** Roughly how many bytes of answers the peer has left unread, beyond the socket's buffers. */
-  long unread() {
-    return channel.isWritable() ? 0 : channel.bytesBeforeWritable();
-  }
-
   /** Closes at once. A polite close would wait for the peer to read what is queued. */
   @SuppressWarnings("FutureReturnValueIgnored")
   void cut() {

@@ -16,8 +16,7 @@ final class Refusals {
     LOOP_DELAY,
     CONNECTIONS,
     MALFORMED,
-    TIMEOUT,
-    NOT_READING
+    TIMEOUT
   }
 
   private final Counter[] counters;

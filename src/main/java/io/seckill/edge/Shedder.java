@@ -1,6 +1,7 @@
 package io.seckill.edge;
 
 import io.seckill.edge.Refusals.Reason;
+import io.vertx.core.Handler;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ final class Shedder {
     maxDelayNanos = http.maxLoopDelay().toNanos();
   }
 
-  /** Null lets the request in; the caller then owes a {@link #leave}. */
+  /** Null lets the request in; the caller then owes a call of {@link #leaving}. */
   @Nullable Reason enter(boolean claim) {
     int share = claim ? 1 : 2;
     if (inFlight >= maxInFlight / share) {
@@ -39,8 +40,17 @@ final class Shedder {
     return null;
   }
 
-  void leave() {
-    inFlight--;
+  /** Gives the place back the first time that it is called: by the answer, or by a hang-up. */
+  Handler<Void> leaving() {
+    return new Handler<>() {
+      private boolean left;
+
+      @Override
+      public void handle(Void event) {
+        inFlight -= left ? 0 : 1;
+        left = true;
+      }
+    };
   }
 
   /** Notes by how much a timer on the loop was late. */

@@ -18,16 +18,18 @@ final class Yaml {
   private static final YAMLFactory FACTORY = new YAMLFactory();
 
   private final YAMLParser parser;
+  private final int[] characters;
   private final String source;
 
-  private Yaml(YAMLParser parser, String source) {
+  private Yaml(YAMLParser parser, String text, String source) {
     this.parser = parser;
+    this.characters = text.codePoints().toArray();
     this.source = source;
   }
 
   static Node read(String text, String source) {
     try (YAMLParser parser = FACTORY.createParser(text)) {
-      return new Yaml(parser, source).document();
+      return new Yaml(parser, text, source).document();
     } catch (JsonProcessingException e) {
       throw new InvalidSettings(
           source
@@ -60,7 +62,7 @@ final class Yaml {
 
   private Node node() throws IOException {
     String origin = here();
-    if (parser.isCurrentAlias() || parser.getTypeId() != null || parser.getObjectId() != null) {
+    if (startsWithMarkup()) {
       throw new InvalidSettings(origin + ": quote a value that starts with *, & or !");
     }
     return switch (parser.currentToken()) {
@@ -98,6 +100,12 @@ final class Yaml {
       }
     }
     return new Node.Items(items, origin);
+  }
+
+  /** The parser would drop an anchor or a tag, and so the start of a password such as &x9. */
+  private boolean startsWithMarkup() {
+    int start = (int) parser.currentTokenLocation().getCharOffset();
+    return start < characters.length && "*&!".indexOf(characters[start]) >= 0;
   }
 
   private String here() {

@@ -1,0 +1,121 @@
+package io.seckill.edge;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.seckill.coupon.Limits;
+import io.seckill.flow.Contexts;
+import io.seckill.http.Problems;
+import io.seckill.redis.Redis;
+import io.seckill.redis.RedisSettings;
+import io.seckill.settings.Setting;
+import io.seckill.settings.SettingsLoader;
+import io.seckill.testing.Servers;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The edge alone, on one event loop, before routes that a test can hold up. {@code /hold} waits for
+ * {@link #release}, {@code /big} answers 64 KiB, and any other path answers who was admitted.
+ */
+final class Door implements AutoCloseable {
+  record Sections(
+      HttpSettings http,
+      AuthSettings auth,
+      CorsSettings cors,
+      @Setting(value = Edge.LOOPBACK, doc = "") List<String> trustedProxies,
+      LimitsSettings limits,
+      RedisSettings redis) {}
+
+  final Vertx vertx = Vertx.vertx(new VertxOptions().setPreferNativeTransport(true));
+  final Context loop = vertx.getOrCreateContext();
+  final MeterRegistry meters = new SimpleMeterRegistry();
+  final Queue<HttpServerRequest> held = new ConcurrentLinkedQueue<>();
+  final AtomicInteger bigAnswers = new AtomicInteger();
+  final Redis redis;
+  final Edge edge;
+  final int port;
+
+  /** Each setting is {@code NAME=value}, without {@code SECKILL_}. */
+  Door(String... settings) {
+    try {
+      Sections all = load(settings);
+      redis = Redis.open(vertx, loop, all.redis());
+      EdgeSettings own =
+          new EdgeSettings(all.http(), all.auth(), all.cors(), all.trustedProxies(), all.limits());
+      edge = Contexts.on(loop, () -> Edge.start(vertx, own, redis, meters)).await();
+      port = Contexts.on(loop, () -> edge.listen(this::route)).await();
+    } catch (RuntimeException refused) {
+      vertx.close().await();
+      throw refused;
+    }
+  }
+
+  static Sections load(String... settings) {
+    Map<String, String> env = new HashMap<>();
+    env.put("SECKILL_HTTP_HOST", "127.0.0.1");
+    env.put("SECKILL_HTTP_PORT", "0");
+    env.put("SECKILL_HTTP_LOOPS", "1");
+    env.put("SECKILL_AUTH_MODE", "header");
+    env.put("SECKILL_REDIS_URL", Servers.redis().url());
+    env.put("SECKILL_REDIS_KEY_PREFIX", UUID.randomUUID() + ":");
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      env.put("SECKILL_" + parts[0], parts[1]);
+    }
+    return SettingsLoader.load(Sections.class, null, env);
+  }
+
+  Caller.Answer claim(String... headers) {
+    return Caller.once(port, "POST /sale", headers);
+  }
+
+  Caller.Answer withToken(String token) {
+    return claim("Authorization: Bearer " + token);
+  }
+
+  void release() {
+    loop.runOnContext(
+        turn -> {
+          while (!held.isEmpty()) {
+            held.remove().response().end("released");
+          }
+        });
+  }
+
+  int refused(String reason) {
+    return (int) meters.get("seckill.edge.refusals").tag("reason", reason).counter().count();
+  }
+
+  int connections() {
+    return (int) meters.get("seckill.edge.connections").gauge().value();
+  }
+
+  @Override
+  public void close() {
+    redis.close().await();
+    vertx.close().await();
+  }
+
+  private void route(HttpServerRequest request) {
+    switch (request.path()) {
+      case "/hold" -> held.add(request);
+      case "/big" -> {
+        bigAnswers.incrementAndGet();
+        request.response().end("x".repeat(65_536));
+      }
+      default ->
+          edge.admit(request, "sale", Limits.NONE)
+              .onSuccess(buyer -> request.response().end(buyer.id() + " " + buyer.tier()))
+              .onFailure(refused -> Problems.send(request, refused));
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.seckill.edge;
+
+import static io.seckill.edge.Issuer.claims;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.seckill.settings.InvalidSettings;
+import io.vertx.core.Vertx;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PublicKeysTest {
+  private static final Issuer RSA = Issuer.create("RS256", "k1");
+  private static final Issuer EC = Issuer.create("ES256", "k2");
+  private static final List<Issuer> ISSUERS = List.of(RSA, EC);
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  @TempDir Path folder;
+  private final Vertx vertx = Vertx.vertx();
+  private final AtomicInteger fetches = new AtomicInteger();
+  private volatile String published;
+
+  @AfterEach
+  void stopPublishing() {
+    vertx.close().await();
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @FieldSource("ISSUERS")
+  void aKeyFileAdmitsItsOwnTokensAndNoSwappedAlgorithm(Issuer issuer) throws IOException {
+    Path file = Files.writeString(folder.resolve("key.pem"), "\uFEFF" + issuer.pem());
+    try (Door door = new Door("AUTH_MODE=jwt", "AUTH_JWT_KEY_FILE=" + file)) {
+      assertThat(door.withToken(issuer.sign(claims("ann"))).body()).isEqualTo("ann default");
+
+      String bare = Issuer.unsigned(issuer.algorithm(), issuer.keyId(), claims("ann"));
+      assertThat(
+              List.of(
+                  Issuer.hmac(issuer.pem().getBytes(UTF_8), claims("ann")),
+                  Issuer.hmac(issuer.keys().getPublic().getEncoded(), claims("ann")),
+                  Issuer.unsigned("none", issuer.keyId(), claims("ann")),
+                  Issuer.create("ES256", issuer.keyId()).sign(claims("ann")),
+                  bare + ".",
+                  bare + "." + Issuer.encode(new byte[64])))
+          .allSatisfy(token -> assertThat(door.withToken(token).status()).isEqualTo(401));
+    }
+  }
+
+  @Test
+  void aNewKeyWorksAtOnceAndARetiredOneTakesItsTokensWithIt() {
+    published = jwks(RSA.jwk());
+    try (Door door = new Door("AUTH_MODE=jwt", "AUTH_JWKS_URL=" + publish())) {
+      String old = RSA.sign(claims("ann"));
+      assertThat(door.withToken(old).status()).isEqualTo(200);
+
+      published = jwks(EC.jwk());
+
+      assertThat(door.withToken(EC.sign(claims("bob"))).body()).isEqualTo("bob default");
+      assertThat(door.withToken(old).status()).isEqualTo(401);
+    }
+  }
+
+  @Test
+  void madeUpKeyIdsDoNotFloodTheIssuer() {
+    published = jwks(RSA.jwk());
+    try (Door door = new Door("AUTH_MODE=jwt", "AUTH_JWKS_URL=" + publish())) {
+      long start = System.nanoTime();
+      for (int id = 0; id < 20; id++) {
+        String token = Issuer.unsigned("RS256", "id" + id, claims("ann")) + ".AAAA";
+        assertThat(door.withToken(token).status()).isEqualTo(401);
+      }
+
+      long pauses = Duration.ofNanos(System.nanoTime() - start).toSeconds() / 5;
+      assertThat(fetches.longValue()).isLessThanOrEqualTo(2 + pauses);
+    }
+  }
+
+  @Test
+  void theLastGoodKeysOutlastTheIssuersOutageAndTheTimerFindsTheNextOnes() {
+    published = jwks(RSA.jwk());
+    try (Door door =
+        new Door(
+            "AUTH_MODE=jwt",
+            "AUTH_JWKS_URL=" + publish(),
+            "AUTH_JWKS_REFRESH=100ms",
+            "LIMITS_ENABLED=false")) {
+      published = jwks();
+      int before = fetches.get();
+      await().atMost(PATIENCE).until(() -> fetches.get() > before + 1);
+      String token = RSA.sign(claims("ann"));
+
+      assertThat(door.withToken(token).status()).isEqualTo(200);
+      assertThat(door.withToken(Issuer.unsigned("none", "k1", claims("ann"))).status())
+          .isEqualTo(401);
+
+      published = jwks(EC.jwk());
+      await().atMost(PATIENCE).until(() -> door.withToken(token).status() == 401);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<html>",
+        "{\"keys\": []}",
+        "{\"keys\": [{\"kty\": \"RSA\"}]}",
+        "{\"keys\": [{\"kty\": \"oct\", \"alg\": \"HS256\", \"k\": \"c2VjcmV0\"}]}"
+      })
+  void keysThatCouldCheckNothingStopTheStart(String keys) {
+    published = keys;
+
+    assertThatThrownBy(() -> new Door("AUTH_MODE=jwt", "AUTH_JWKS_URL=" + publish()))
+        .isInstanceOf(InvalidSettings.class)
+        .hasMessage("auth.jwksUrl has no RS256 or ES256 public key");
+  }
+
+  private String publish() {
+    int port =
+        vertx
+            .createHttpServer()
+            .requestHandler(
+                request -> {
+                  fetches.incrementAndGet();
+                  request.response().end(published);
+                })
+            .listen(0, "127.0.0.1")
+            .await()
+            .actualPort();
+    return "http://127.0.0.1:" + port + "/jwks.json";
+  }
+
+  private static String jwks(JsonObject... keys) {
+    return new JsonObject().put("keys", JsonArray.of((Object[]) keys)).encode();
+  }
+}

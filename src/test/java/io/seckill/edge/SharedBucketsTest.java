@@ -1,0 +1,113 @@
+package io.seckill.edge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.seckill.coupon.Rate;
+import io.seckill.dev.Proxy;
+import io.seckill.edge.LocalBuckets.Ask;
+import io.seckill.flow.Contexts;
+import io.seckill.testing.Servers;
+import io.vertx.core.Future;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SharedBucketsTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Rate NO_REFILL = new Rate(0.001, 10);
+  private static final String SLOW_BUYERS = "LIMITS_BUYER_DEFAULT_PER_SECOND=0.001";
+
+  @Test
+  void oneBatchGrantsWhatTheBucketHoldsAfterItsDebts() {
+    try (Door door = new Door()) {
+      Bucket bucket = Bucket.of(1, NO_REFILL);
+      Stream<Ask> asks =
+          IntStream.range(0, 12).mapToObj(turn -> new Ask(bucket, 0, turn == 0 ? 3 : 0, 0));
+
+      assertThat(confirm(door, 100, asks)).filteredOn(granted -> granted).hasSize(7);
+    }
+  }
+
+  @Test
+  void aDebtThatTimeHasPaidCostsNothing() {
+    try (Door door = new Door()) {
+      Bucket bucket = Bucket.of(1, NO_REFILL);
+      Stream<Ask> asks =
+          IntStream.range(0, 12)
+              .mapToObj(turn -> new Ask(bucket, 0, turn == 0 ? 3 : 0, 3 * bucket.interval()));
+
+      assertThat(confirm(door, 100, asks)).filteredOn(granted -> granted).hasSize(10);
+    }
+  }
+
+  @Test
+  void redisKeepsABoundedNumberOfBucketsAndTheEmptiestAmongThem() {
+    try (Door door = new Door()) {
+      Ask flooder = new Ask(Bucket.of(0, NO_REFILL), 0, 9, 0);
+      Stream<Ask> crowd =
+          IntStream.rangeClosed(1, 2000).mapToObj(id -> new Ask(Bucket.of(id, NO_REFILL), 0, 0, 0));
+
+      assertThat(confirm(door, 100, Stream.concat(Stream.of(flooder), crowd))).containsOnly(true);
+
+      assertThat(members(door)).isEqualTo(100);
+      assertThat(confirm(door, 100, Stream.of(new Ask(flooder.bucket(), 0, 0, 0))))
+          .containsExactly(false);
+    }
+  }
+
+  @Test
+  void theBucketsLeaveRedisOnceTheyAreFull() {
+    try (Door door = new Door()) {
+      confirm(door, 100, Stream.of(new Ask(Bucket.of(1, new Rate(2, 1)), 0, 0, 0)));
+      assertThat(members(door)).isEqualTo(1);
+
+      await().atMost(PATIENCE).until(() -> members(door) == 0);
+    }
+  }
+
+  @Test
+  void aBuyerWhoClicksOnceCostsRedisNothing() {
+    try (Door door = new Door(SLOW_BUYERS)) {
+      for (int buyer = 0; buyer < 50; buyer++) {
+        assertThat(door.claim("X-User-Id: " + buyer, "X-Forwarded-For: 192.0.2.1").status())
+            .isEqualTo(200);
+      }
+
+      assertThat(members(door)).isZero();
+    }
+  }
+
+  @Test
+  void withoutRedisTheLocalBucketsStillHold() throws IOException {
+    try (Proxy proxy = new Proxy(URI.create(Servers.redis().url()).getPort());
+        Door door = new Door(SLOW_BUYERS, "REDIS_URL=redis://127.0.0.1:" + proxy.port())) {
+      proxy.cut();
+
+      assertThat(IntStream.range(0, 15).map(click -> door.claim("X-User-Id: ann").status()))
+          .containsExactly(
+              200, 200, 200, 200, 200, 200, 200, 200, 200, 200, 429, 429, 429, 429, 429);
+      assertThat(door.meters.get("seckill.edge.unshared.tokens").counter().count()).isPositive();
+    }
+  }
+
+  private static List<Boolean> confirm(Door door, int maxMembers, Stream<Ask> asks) {
+    SharedBuckets shared =
+        new SharedBuckets(
+            door.loop, door.redis, new LocalBuckets(64, () -> 0), maxMembers, door.meters);
+    return Contexts.on(door.loop, () -> Future.all(asks.map(shared::confirm).toList()))
+        .await()
+        .list();
+  }
+
+  private static int members(Door door) {
+    String key = door.redis.key("buckets", 0, "full-at");
+    return door.redis.send(key, Request.cmd(Command.ZCARD).arg(key)).await().toInteger();
+  }
+}
