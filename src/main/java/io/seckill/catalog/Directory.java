@@ -112,7 +112,14 @@ public final class Directory {
   /** Takes committed edits into account at once, and tells the other instances. Never fails. */
   public Future<Void> announce(List<Coupon> edited) {
     for (Coupon coupon : edited) {
-      learn(new Changed(0, coupon.id(), coupon.version(), coupon.terms().limits()));
+      learn(
+          new Changed(
+              0,
+              coupon.id(),
+              coupon.version(),
+              coupon.terms().limits(),
+              coupon.terms().hot(),
+              coupon.terms().cacheStrategy()));
     }
     if (!edited.isEmpty()) {
       // Not awaited: a frozen Redis must not hold up an edit, and the poll covers a lost message.

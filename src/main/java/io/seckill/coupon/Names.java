@@ -1,6 +1,9 @@
 package io.seckill.coupon;
 
 import com.google.common.base.CharMatcher;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What ids and other short texts may hold. */
@@ -15,6 +18,9 @@ public final class Names {
           .or(CharMatcher.anyOf("_-"))
           .precomputed();
 
+  private static final Pattern CLAIM_ID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
   private Names() {}
 
   public static boolean isCouponId(String id) {
@@ -26,6 +32,11 @@ public final class Names {
       throw Rejection.invalid("id must be 1 to 64 of A-Z a-z 0-9 _ -");
     }
     return id;
+  }
+
+  /** Empty for a text that no claim can have as its id. */
+  public static Optional<UUID> claimId(String id) {
+    return CLAIM_ID.matcher(id).matches() ? Optional.of(UUID.fromString(id)) : Optional.empty();
   }
 
   /** Checks a buyer id, an order id or an idempotency key. */

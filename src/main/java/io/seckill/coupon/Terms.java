@@ -55,7 +55,8 @@ public record Terms(
     return new Rules(totalStock, perBuyerLimit, startsAt, closesAt(), paused, shards);
   }
 
-  static void within(String field, @Nullable Integer value, int least, int most) {
+  /** Checks a number that may be left out. */
+  public static void within(String field, @Nullable Integer value, int least, int most) {
     if (value != null && (value < least || value > most)) {
       throw Rejection.invalid(field + " must be a whole number from " + least + " to " + most);
     }

@@ -49,9 +49,9 @@ public final class Loops {
     for (int lane = 0; lane < width && rest.hasNext(); lane++) {
       lanes.add(whileTrue(vertx, step));
     }
-    return Future.join(lanes)
-        .compose(
-            all ->
-                faults.isEmpty() ? Future.succeededFuture() : Future.failedFuture(faults.get(0)));
+    Promise<Void> done = Contexts.promise(vertx.getOrCreateContext());
+    Future.join(lanes)
+        .onComplete(all -> done.complete(null, faults.isEmpty() ? all.cause() : faults.get(0)));
+    return done.future();
   }
 }

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.stream.Collectors.toMap;
 
+import io.seckill.coupon.CacheStrategy;
 import io.seckill.coupon.Code;
 import io.seckill.coupon.Coupon;
 import io.seckill.coupon.Json;
@@ -38,7 +39,13 @@ public final class Coupons {
   }
 
   /** A coupon's latest edit. Sequence numbers commit in order, so they serve as a cursor. */
-  public record Changed(long sequence, String id, long version, @Nullable Limits limits) {}
+  public record Changed(
+      long sequence,
+      String id,
+      long version,
+      @Nullable Limits limits,
+      boolean hot,
+      CacheStrategy strategy) {}
 
   /** The terms that an edit gave a coupon. */
   public record Revision(long version, Instant at, String actor, Terms terms) {}
@@ -92,9 +99,15 @@ public final class Coupons {
     return database.read(
         sql ->
             sql.select(
-                "SELECT sequence_number, id, version, limits FROM coupons WHERE sequence_number > ? ORDER BY sequence_number LIMIT ?",
+                "SELECT sequence_number, id, version, limits, hot, cache_strategy FROM coupons WHERE sequence_number > ? ORDER BY sequence_number LIMIT ?",
                 row ->
-                    new Changed(row.bigint(), row.text(), row.bigint(), limits(row.textOrNull())),
+                    new Changed(
+                        row.bigint(),
+                        row.text(),
+                        row.bigint(),
+                        limits(row.textOrNull()),
+                        row.flag(),
+                        CacheStrategy.valueOf(row.text())),
                 sequence,
                 limit));
   }

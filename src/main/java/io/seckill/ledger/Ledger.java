@@ -1,7 +1,9 @@
 package io.seckill.ledger;
 
+import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.seckill.coupon.Claim;
@@ -10,6 +12,7 @@ import io.seckill.flow.Batcher;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -82,6 +85,15 @@ public final class Ledger {
                     .baselineVersion("0")
                     .load()
                     .migrate())
+        .recover(
+            cause ->
+                failedFuture(
+                    new IOException(
+                        "cannot open the ledger at "
+                            + address
+                            + ": "
+                            + Throwables.getRootCause(cause).getMessage(),
+                        cause)))
         .map(migrated -> new Ledger(vertx, address, settings.connections(), events, metrics));
   }
 

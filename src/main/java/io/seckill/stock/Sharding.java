@@ -19,8 +19,17 @@ final class Sharding {
         chosen != null
             ? Math.min(chosen, remaining)
             : hot || remaining >= LARGE_STOCK
-                ? Math.min(primaries, remaining / LEAST_UNITS_PER_SHARD)
+                ? Math.min(spread(primaries), remaining / LEAST_UNITS_PER_SHARD)
                 : 1;
     return Math.max(1, Math.min(wanted, Terms.MAX_SHARDS));
+  }
+
+  /** The tags of 3, 6, 12 and 24 shards lie evenly over a cluster's slots. */
+  private static int spread(int primaries) {
+    int shards = 3;
+    while (shards < primaries) {
+      shards *= 2;
+    }
+    return primaries == 1 ? 1 : shards;
   }
 }

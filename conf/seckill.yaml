@@ -1,0 +1,21 @@
+# Settings of `seckill serve` and `seckill dev`. docs/settings.md lists them all.
+# A variable overrides this file: `redis.keyPrefix` is SECKILL_REDIS_KEY_PREFIX.
+# `serve` needs an admin token, an identity mode and a database.
+
+# http:
+#   port: 8080
+# admin:
+#   port: 9090
+#   tokenFile: /run/secrets/admin-token
+# auth:
+#   mode: jwt
+#   jwksUrl: https://login.example.com/.well-known/jwks.json
+# redis:
+#   url: redis://127.0.0.1:6379
+# database:
+#   urlFile: /run/secrets/database-url
+# kafka:
+#   servers: 127.0.0.1:9092
+
+log:
+  format: text

@@ -1,0 +1,179 @@
+package io.seckill.admin;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
+import io.seckill.claim.Editor;
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Draft;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Names;
+import io.seckill.coupon.Rejection;
+import io.seckill.coupon.Terms;
+import io.seckill.edge.Role;
+import io.seckill.http.Bodies;
+import io.seckill.http.Paging;
+import io.seckill.ledger.Coupons;
+import io.seckill.ledger.Coupons.Change;
+import io.seckill.ledger.Coupons.Revision;
+import io.seckill.stock.Stock;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, edits, lists and audits coupons. */
+public final class CouponRoutes {
+  private record CouponPage(List<CouponView> coupons, @JsonInclude @Nullable String next) {}
+
+  private record Revisions(List<Revision> revisions, @JsonInclude @Nullable String next) {}
+
+  /** Room for 64 KiB of details with every character escaped. */
+  private static final int MAX_BODY_BYTES = 512 * 1024;
+
+  private static final int MAX_PAGE = 10_000;
+
+  /** One statement reads this many, since each may have 64 KiB of details. */
+  private static final int MAX_READ = 500;
+
+  private final Coupons coupons;
+  private final Editor editor;
+  private final Stock stock;
+
+  public CouponRoutes(Coupons coupons, Editor editor, Stock stock) {
+    this.coupons = coupons;
+    this.editor = editor;
+    this.stock = stock;
+  }
+
+  public void addTo(AdminRouter routes) {
+    routes.route(HttpMethod.GET, "/coupons", Role.READ, this::list);
+    routes.route(
+        HttpMethod.GET,
+        "/coupons/:id",
+        Role.READ,
+        context -> coupons.get(AdminRouter.couponId(context)).map(coupon -> view(context, coupon)));
+    routes.route(HttpMethod.PUT, "/coupons/:id", Role.OPERATE, this::put);
+    routes.route(
+        HttpMethod.PATCH,
+        "/coupons/:id",
+        Role.OPERATE,
+        context ->
+            Bodies.read(context.request(), MAX_BODY_BYTES)
+                .compose(body -> patch(context, Json.input(body, JsonNode.class))));
+    routes.route(
+        HttpMethod.POST, "/coupons/:id/pause", Role.OPERATE, context -> pause(context, true));
+    routes.route(
+        HttpMethod.POST, "/coupons/:id/resume", Role.OPERATE, context -> pause(context, false));
+    routes.route(
+        HttpMethod.GET,
+        "/coupons/:id/audit",
+        Role.READ,
+        context -> stock.audit(AdminRouter.couponId(context)));
+    routes.route(HttpMethod.GET, "/coupons/:id/revisions", Role.READ, this::revisions);
+  }
+
+  private Future<CouponPage> list(RoutingContext context) {
+    Paging paging = Paging.of(context.request(), MAX_PAGE);
+    String search = Paging.parameter(context.request(), "q");
+    int limit = Math.min(paging.limit(), MAX_READ);
+    return coupons
+        .page(
+            paging.cursor(),
+            search == null ? "" : Names.text("q", search, Terms.MAX_TITLE),
+            limit + 1)
+        .map(
+            found ->
+                new CouponPage(
+                    found.stream().limit(limit).map(CouponView::of).toList(),
+                    found.size() > limit ? found.get(limit - 1).id() : null));
+  }
+
+  private Future<Revisions> revisions(RoutingContext context) {
+    Paging paging = Paging.of(context.request(), MAX_PAGE);
+    Long before =
+        paging.cursor().isEmpty() ? Long.valueOf(Long.MAX_VALUE) : Longs.tryParse(paging.cursor());
+    if (before == null) {
+      throw Paging.notACursor();
+    }
+    int limit = Math.min(paging.limit(), MAX_READ);
+    return coupons
+        .get(AdminRouter.couponId(context))
+        .compose(coupon -> coupons.revisions(coupon.id(), before, limit))
+        .map(
+            found -> {
+              long last = found.isEmpty() ? 1 : found.get(found.size() - 1).version();
+              return new Revisions(found, last > 1 ? "" + last : null);
+            });
+  }
+
+  private Future<?> put(RoutingContext context) {
+    String id = Names.couponId(context.pathParam("id"));
+    return Bodies.read(context.request(), MAX_BODY_BYTES)
+        .map(body -> Json.input(body, Draft.class))
+        .compose(draft -> edit(context, id, current -> draft.applyTo(id, current)));
+  }
+
+  private Future<?> pause(RoutingContext context, boolean paused) {
+    return patch(context, Json.MAPPER.createObjectNode().put("paused", paused));
+  }
+
+  private Future<?> patch(RoutingContext context, JsonNode patch) {
+    String id = AdminRouter.couponId(context);
+    return edit(
+        context,
+        id,
+        current -> {
+          if (current == null) {
+            throw Rejection.noSuch("coupon");
+          }
+          return Draft.patched(current.terms(), patch).applyTo(id, current);
+        });
+  }
+
+  private Future<?> edit(
+      RoutingContext context, String id, Function<@Nullable Coupon, Terms> terms) {
+    String expected = context.request().getHeader(HttpHeaders.IF_MATCH);
+    boolean onlyIfNew = "*".equals(context.request().getHeader(HttpHeaders.IF_NONE_MATCH));
+    Change change =
+        new Change(
+            id,
+            current -> {
+              if ((expected != null && !matches(expected, current))
+                  || (onlyIfNew && current != null)) {
+                throw new Rejection(
+                    Code.VERSION_MISMATCH,
+                    current == null
+                        ? "there is no such coupon yet"
+                        : "the coupon is at version " + current.version());
+              }
+              return terms.apply(current);
+            });
+    return editor
+        .apply(List.of(change), AdminRouter.operator(context).name())
+        .map(
+            edits ->
+                new AdminRouter.Reply(
+                    edits.get(0).before() == null ? 201 : 200,
+                    view(context, edits.get(0).after())));
+  }
+
+  /** Takes the version bare, or as the ETag has it. */
+  private static boolean matches(String ifMatch, @Nullable Coupon current) {
+    return current != null
+        && Stream.of(ifMatch.split(",", -1))
+            .map(tag -> tag.replace("W/", "").replace("\"", "").strip())
+            .anyMatch(tag -> tag.equals("*") || tag.equals("" + current.version()));
+  }
+
+  private static CouponView view(RoutingContext context, Coupon coupon) {
+    context.response().putHeader(HttpHeaders.ETAG, "\"" + coupon.version() + "\"");
+    return CouponView.of(coupon);
+  }
+}

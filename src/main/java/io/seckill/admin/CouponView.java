@@ -1,0 +1,38 @@
+package io.seckill.admin;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.SaleState;
+import io.seckill.coupon.Tally;
+import io.seckill.coupon.Terms;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A coupon as operators see it. {@link Draft} takes all of it back. */
+record CouponView(
+    String id,
+    long version,
+    @JsonUnwrapped @JsonIgnoreProperties("soldStock") Terms terms,
+    int soldStock,
+    SaleState state,
+    int sold,
+    int remaining,
+    Instant createdAt,
+    Instant updatedAt,
+    @Nullable Instant soldOutAt) {
+  static CouponView of(Coupon coupon) {
+    Tally tally = coupon.tally();
+    return new CouponView(
+        coupon.id(),
+        coupon.version(),
+        coupon.terms(),
+        tally.soldElsewhere(),
+        SaleState.of(coupon.terms(), tally.remaining(), Instant.now()),
+        tally.sold(),
+        tally.remaining(),
+        coupon.createdAt(),
+        coupon.updatedAt(),
+        tally.soldOutAt());
+  }
+}

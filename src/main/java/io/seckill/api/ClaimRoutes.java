@@ -1,0 +1,116 @@
+package io.seckill.api;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNullElse;
+
+import io.seckill.catalog.Directory;
+import io.seckill.claim.Ask;
+import io.seckill.claim.Claims;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Terms;
+import io.seckill.edge.Buyer;
+import io.seckill.edge.Edge;
+import io.seckill.http.Bodies;
+import io.seckill.http.HeaderText;
+import io.seckill.http.Paging;
+import io.seckill.http.Problems;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A buyer claims a coupon, and reads their claims. */
+public final class ClaimRoutes {
+  private record Wanted(@Nullable Integer quantity) {}
+
+  private record Held(List<Claim> claims) {}
+
+  private static final int MAX_BODY_BYTES = 4096;
+  private static final int MAX_PAGE = 1000;
+  private static final CharSequence KEY = HttpHeaders.createOptimized("idempotency-key");
+  private static final CharSequence PREFER = HttpHeaders.createOptimized("prefer");
+  private static final Future<Integer> ONE = succeededFuture(1);
+
+  private final Edge edge;
+  private final Claims claims;
+  private final Directory directory;
+  private final Answers answers;
+
+  public ClaimRoutes(Edge edge, Claims claims, Directory directory, Answers answers) {
+    this.edge = edge;
+    this.claims = claims;
+    this.directory = directory;
+    this.answers = answers;
+  }
+
+  void claim(HttpServerRequest request, String couponId) {
+    Future<Integer> quantity =
+        hasBody(request) ? Bodies.read(request, MAX_BODY_BYTES).map(ClaimRoutes::quantity) : ONE;
+    edge.admit(request, couponId, directory.limits(couponId))
+        .compose(
+            buyer -> quantity.compose(units -> claims.claim(ask(request, couponId, buyer, units))))
+        .onComplete(
+            (outcome, failure) -> {
+              if (failure == null) {
+                answers.send(request, outcome);
+              } else {
+                answers.fail(request, failure);
+              }
+            });
+  }
+
+  void mine(HttpServerRequest request, String couponId) {
+    reply(
+        request,
+        edge.admit(request).compose(buyer -> claims.of(buyer.id(), couponId)).map(Held::new));
+  }
+
+  void mine(HttpServerRequest request) {
+    reply(
+        request,
+        edge.admit(request)
+            .compose(
+                buyer -> {
+                  Paging paging = Paging.of(request, MAX_PAGE);
+                  return claims.of(buyer.id()).map(paging::cut);
+                }));
+  }
+
+  private static void reply(HttpServerRequest request, Future<?> body) {
+    body.onSuccess(value -> Bodies.send(request, 200, value))
+        .onFailure(failure -> Problems.send(request, failure));
+  }
+
+  /** HTTP/2 need not announce a body. */
+  private static boolean hasBody(HttpServerRequest request) {
+    String length = request.headers().get(HttpHeaders.CONTENT_LENGTH);
+    return length == null
+        ? request.version() == HttpVersion.HTTP_2
+            || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
+        : !length.equals("0");
+  }
+
+  private static int quantity(byte[] body) {
+    Integer quantity = body.length == 0 ? null : Json.input(body, Wanted.class).quantity();
+Terms.within("quantity", quantity, 1, Terms.MAX_UNITS);
+return requireNonNullElse(quantity, 1);
+  }
+
+  private static Ask ask(HttpServerRequest request, String couponId, Buyer buyer, int quantity) {
+    String key = request.headers().get(KEY);
+    boolean async =
+        request.headers().contains(PREFER)
+            && request.headers().getAll(PREFER).stream()
+                .anyMatch(wish -> wish.toLowerCase(Locale.ROOT).contains("respond-async"));
+    return new Ask(
+        couponId,
+        buyer.id(),
+        key == null ? "" : HeaderText.opaque("Idempotency-Key", key),
+        quantity,
+        async);
+  }
+}

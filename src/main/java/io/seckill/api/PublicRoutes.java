@@ -1,0 +1,81 @@
+package io.seckill.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Names;
+import io.seckill.http.Bodies;
+import io.seckill.http.Problems;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * Finds the route of a public request. With six routes, a router would cost more than a refusal.
+ */
+public final class PublicRoutes implements Handler<HttpServerRequest> {
+  private record Time(Instant now) {}
+
+  private static final String COUPONS = "/v1/coupons/";
+  private static final String CLAIMS = "/claims";
+
+  private final ClaimRoutes claims;
+
+  public PublicRoutes(ClaimRoutes claims) {
+    this.claims = claims;
+  }
+
+  @Override
+  public void handle(HttpServerRequest request) {
+    String path = requireNonNullElse(request.path(), "");
+    if (path.startsWith(COUPONS)) {
+      int slash = path.indexOf('/', COUPONS.length());
+      String couponId = path.substring(COUPONS.length(), slash < 0 ? path.length() : slash);
+      if (Names.isCouponId(couponId)
+          && slash == path.length() - CLAIMS.length()
+          && path.endsWith(CLAIMS)) {
+        claimsOf(request, couponId);
+      } else {
+        Problems.send(request, Code.NOT_FOUND);
+      }
+    } else if (path.equals("/v1/claims")) {
+      read(request, () -> claims.mine(request));
+    } else if (path.equals("/v1/time")) {
+      read(
+          request,
+          () -> Bodies.send(request, 200, new Time(Instant.now().truncatedTo(ChronoUnit.MILLIS))));
+    } else {
+      Problems.send(request, Code.NOT_FOUND);
+    }
+  }
+
+  private void claimsOf(HttpServerRequest request, String couponId) {
+    if (request.method().equals(HttpMethod.POST)) {
+      claims.claim(request, couponId);
+    } else if (reads(request)) {
+      claims.mine(request, couponId);
+    } else {
+      refuseMethod(request, "GET, HEAD, POST");
+    }
+  }
+
+  private static void read(HttpServerRequest request, Runnable route) {
+    if (reads(request)) {
+      route.run();
+    } else {
+      refuseMethod(request, "GET, HEAD");
+    }
+  }
+
+  private static boolean reads(HttpServerRequest request) {
+    return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
+  }
+
+  private static void refuseMethod(HttpServerRequest request, String allowed) {
+    request.response().putHeader(HttpHeaders.ALLOW, allowed);
+    Problems.send(request, Code.METHOD_NOT_ALLOWED);
+  }
+}

@@ -1,0 +1,92 @@
+package io.seckill.claim;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.stream.Collectors.toSet;
+
+import io.seckill.catalog.Directory;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Rejection;
+import io.seckill.flow.Busy;
+import io.seckill.ledger.Ledger;
+import io.seckill.shelf.Shelf;
+import io.seckill.stock.Stock;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Buyers' claims on one event loop. The loop owns all the state below, so nothing is locked. */
+public final class Claims {
+  private static final int MAX_SALES = 50_000;
+  private static final Duration IDLE = Duration.ofSeconds(30);
+  private static final long SHELF_READ_MILLIS = 500;
+
+  private final Backing backing;
+  private final Map<String, Sale> sales = new HashMap<>();
+
+  /** Call it on the loop, with a shelf on that loop's own connection. */
+  public Claims(Vertx vertx, Shelf shelf, Ledger ledger, Stock stock, Directory directory) {
+    backing = new Backing(vertx, vertx.getOrCreateContext(), shelf, ledger, stock, directory);
+    vertx.setPeriodic(IDLE.toMillis(), timer -> sales.values().removeIf(sale -> !sale.wasAsked()));
+  }
+
+  public Future<Outcome> claim(Ask ask) {
+    Sale sale = sale(ask.couponId());
+    return sale == null ? succeededFuture(new Outcome.Refused(Code.NOT_FOUND)) : sale.claim(ask);
+  }
+
+  /** A buyer's claims on a coupon, oldest first. With Redis away, pending ones are left out. */
+  public Future<List<Claim>> of(String buyerId, String couponId) {
+    Sale sale = sale(couponId);
+    if (sale == null) {
+      return failedFuture(Rejection.noSuch("coupon"));
+    }
+    // The shelf first: a claim that is settled between the two reads is then in the second.
+    return sale.shelved(buyerId)
+        .timeout(SHELF_READ_MILLIS, TimeUnit.MILLISECONDS)
+        .otherwise(List.of())
+        .compose(
+            shelved ->
+                backing
+                    .ledger()
+                    .holdings()
+                    .of(buyerId, couponId)
+                    .map(
+                        settled -> {
+                          Set<UUID> ids = settled.stream().map(Claim::id).collect(toSet());
+                          return Stream.concat(
+                                  settled.stream(),
+                                  shelved.stream().filter(claim -> !ids.contains(claim.id())))
+                              .toList();
+                        }));
+  }
+
+  /** A buyer's settled claims on all coupons, oldest first. */
+  public Future<List<Claim>> of(String buyerId) {
+    return backing.ledger().holdings().of(buyerId, null);
+  }
+
+  private @Nullable Sale sale(String couponId) {
+    if (!backing.directory().mayExist(couponId)) {
+      return null;
+    }
+    Sale sale = sales.get(couponId);
+    if (sale == null) {
+      if (sales.size() >= MAX_SALES) {
+        throw new Busy("too many coupons are asked for at once");
+      }
+      sale = new Sale(couponId, backing);
+      sales.put(couponId, sale);
+    }
+    return sale;
+  }
+}

@@ -1,0 +1,75 @@
+package io.seckill.claim;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seckill.coupon.Holding;
+import io.seckill.flow.Loops;
+import io.seckill.flow.Ticker;
+import io.seckill.ledger.Holdings;
+import io.seckill.ledger.Moves;
+import io.seckill.stock.Stock;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Expires claims whose hold or validity has run out. Every instance does; the ledger lets one. */
+public final class Expiry {
+  private static final Duration ROUND = Duration.ofSeconds(1);
+
+  private final Vertx vertx;
+  private final Moves moves;
+  private final Stock stock;
+
+  public Expiry(Vertx vertx, Moves moves, Stock stock) {
+    this.vertx = vertx;
+    this.moves = moves;
+    this.stock = stock;
+  }
+
+  /** Two jobs, so that a million claims that outlive their coupon delay no hold. */
+  public void start() {
+    Ticker.start(
+        vertx,
+        "Expiring holds",
+        ROUND,
+        () -> Loops.whileTrue(vertx, () -> moves.lapsed().compose(this::expire)));
+    Ticker.start(
+        vertx,
+        "Expiring coupons",
+        ROUND,
+        () ->
+            moves
+                .outlived()
+                .compose(couponIds -> Loops.each(vertx, couponIds, 1, this::expireAll)));
+  }
+
+  private Future<Void> expireAll(String couponId) {
+    AtomicReference<UUID> cursor = new AtomicReference<>(Holdings.START);
+    return Loops.whileTrue(
+        vertx,
+        () ->
+            moves
+                .unspent(couponId, requireNonNull(cursor.get()))
+                .compose(
+                    page -> {
+                      page.forEach(holding -> cursor.set(holding.claim().id()));
+                      return expire(page);
+                    }));
+  }
+
+  /** Answers whether there may be more. */
+  private Future<Boolean> expire(List<Holding> due) {
+    return moves
+        .expire(due)
+        .map(
+            expired -> {
+              if (expired > 0) {
+                stock.release();
+              }
+              return expired > 0 && due.size() == Moves.EXPIRY_BATCH;
+            });
+  }
+}

@@ -1,0 +1,48 @@
+package io.seckill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import io.seckill.command.RushCommand;
+import io.seckill.settings.InvalidSettings;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code seckill} command. */
+@Command(
+    name = "seckill",
+    mixinStandardHelpOptions = true,
+    version = "seckill-gateway 0.1.0",
+    description = "A flash-sale gateway that commits every win before it answers.",
+    subcommands = {ServeCommand.class, RushCommand.class})
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  /** Output is UTF-8 whatever the locale. A failure is one line that names its cause. */
+  public static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
+        .setErr(new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true))
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              LoggerFactory.getLogger(Main.class).debug("The command failed", failure);
+              command
+                  .getErr()
+                  .println(
+                      "seckill: "
+                          + requireNonNullElse(
+                              failure.getMessage(), Throwables.getRootCause(failure).toString()));
+              return failure instanceof InvalidSettings ? 2 : 1;
+            });
+  }
+}

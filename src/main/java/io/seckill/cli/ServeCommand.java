@@ -1,0 +1,22 @@
+package io.seckill.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Runs the gateway until a signal stops it. */
+@Command(
+    name = "serve",
+    mixinStandardHelpOptions = true,
+    description = "Migrate the ledger, then run the gateway.")
+public final class ServeCommand implements Callable<Integer> {
+  @Mixin private final ConfigOption config = new ConfigOption();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Gateway gateway = Gateway.start(config.load(System.getenv())).await();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> gateway.stop().await(), "stop"));
+    Thread.currentThread().join();
+    return 0;
+  }
+}

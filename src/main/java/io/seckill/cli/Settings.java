@@ -1,0 +1,46 @@
+package io.seckill.cli;
+
+import io.seckill.edge.AdminSettings;
+import io.seckill.edge.AuthSettings;
+import io.seckill.edge.CorsSettings;
+import io.seckill.edge.Edge;
+import io.seckill.edge.EdgeSettings;
+import io.seckill.edge.HttpSettings;
+import io.seckill.edge.LimitsSettings;
+import io.seckill.events.KafkaSettings;
+import io.seckill.ledger.DatabaseSettings;
+import io.seckill.redis.RedisSettings;
+import io.seckill.settings.LogSettings;
+import io.seckill.settings.Setting;
+import io.seckill.settings.SettingsLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All settings. The file is YAML in this shape, and the environment overrides it. */
+public record Settings(
+    HttpSettings http,
+    AdminSettings admin,
+    AuthSettings auth,
+    CorsSettings cors,
+    @Setting(
+            value = Edge.LOOPBACK,
+            doc = "CIDRs that may say the client's address in `X-Forwarded-For`.")
+        List<String> trustedProxies,
+    LimitsSettings limits,
+    RedisSettings redis,
+    DatabaseSettings database,
+    KafkaSettings kafka,
+    LogSettings log,
+    @Setting(value = ".seckill", doc = "Where `dev` keeps its data.") Path dataDir) {
+
+  /** Throws {@link InvalidSettings}. */
+  public static Settings load(@Nullable Path file, Map<String, String> env) {
+    return SettingsLoader.load(Settings.class, file, env);
+  }
+
+  EdgeSettings edge() {
+    return new EdgeSettings(http, auth, cors, trustedProxies, limits);
+  }
+}

@@ -1,0 +1,67 @@
+package io.seckill.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Names;
+import io.seckill.coupon.Rejection;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code cursor} and {@code limit} of a listing. A cursor is the last id of the page before.
+ */
+public record Paging(String cursor, int limit) {
+  /** A page of claims. The last page has a null {@code next}. */
+  public record ClaimPage(List<Claim> claims, @JsonInclude @Nullable String next) {}
+
+  public static final int MAX_CLAIMS = 10_000;
+  private static final int DEFAULT_LIMIT = 100;
+
+  public static Paging of(HttpServerRequest request, int maxLimit) {
+    Integer limit =
+        Ints.tryParse(requireNonNullElse(parameter(request, "limit"), "" + DEFAULT_LIMIT));
+    if (limit == null || limit < 1 || limit > maxLimit) {
+      throw Rejection.invalid("limit must be a whole number from 1 to " + maxLimit);
+    }
+    String cursor = requireNonNullElse(parameter(request, "cursor"), "");
+    if (!cursor.isEmpty() && !Names.isCouponId(cursor)) {
+      throw notACursor();
+    }
+    return new Paging(cursor, limit);
+  }
+
+  /** A query parameter; null if it is missing or empty. */
+  public static @Nullable String parameter(HttpServerRequest request, String name) {
+    try {
+      return Strings.emptyToNull(request.getParam(name));
+    } catch (IllegalArgumentException malformed) {
+      throw Rejection.invalid("the query is not percent-encoded properly");
+    }
+  }
+
+  public UUID afterClaim() {
+    return cursor.isEmpty()
+        ? new UUID(0, 0)
+        : Names.claimId(cursor).orElseThrow(Paging::notACursor);
+  }
+
+  /** Cuts a page from claims in id order; there is a next one if they hold more than fits. */
+  public ClaimPage cut(List<Claim> claims) {
+    String after = afterClaim().toString();
+    List<Claim> rest =
+        claims.stream().dropWhile(claim -> claim.id().toString().compareTo(after) <= 0).toList();
+    return rest.size() <= limit
+        ? new ClaimPage(rest, null)
+        : new ClaimPage(rest.subList(0, limit), rest.get(limit - 1).id().toString());
+  }
+
+  public static Rejection notACursor() {
+    return Rejection.invalid("cursor must be the next of an earlier answer");
+  }
+}
