@@ -2,7 +2,6 @@ package io.seckill.admin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import io.seckill.claim.Editor;
 import io.seckill.coupon.Code;

@@ -96,8 +96,8 @@ public final class ClaimRoutes {
 
   private static int quantity(byte[] body) {
     Integer quantity = body.length == 0 ? null : Json.input(body, Wanted.class).quantity();
-Terms.within("quantity", quantity, 1, Terms.MAX_UNITS);
-return requireNonNullElse(quantity, 1);
+    Terms.within("quantity", quantity, 1, Terms.MAX_UNITS);
+    return requireNonNullElse(quantity, 1);
   }
 
   private static Ask ask(HttpServerRequest request, String couponId, Buyer buyer, int quantity) {

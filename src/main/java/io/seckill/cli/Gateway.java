@@ -1,6 +1,5 @@
 package io.seckill.cli;
 
-import java.util.function.Function;
 import static io.vertx.core.Future.failedFuture;
 import static java.util.Objects.requireNonNull;
 
@@ -31,7 +30,6 @@ import io.seckill.settings.InvalidSettings;
 import io.seckill.shelf.Shelf;
 import io.seckill.stock.Stock;
 import io.vertx.core.Context;
-import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -42,6 +40,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
