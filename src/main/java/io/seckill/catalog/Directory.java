@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.CacheStrategy;
 import io.seckill.coupon.Coupon;
 import io.seckill.coupon.Limits;
 import io.seckill.flow.Batcher;
@@ -22,7 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * What this instance knows of coupons without asking anyone. It follows the ledger's edits in their
@@ -40,7 +43,6 @@ public final class Directory {
   private static final int MAX_ABSENT = 10_000;
   private static final Duration ABSENT_FOR = Duration.ofSeconds(30);
 
-  private final Vertx vertx;
   private final Coupons coupons;
   private final Redis redis;
   private final Batcher<Boolean, Boolean> looks;
@@ -50,8 +52,7 @@ public final class Directory {
   private final Cache<String, Boolean> absent =
       Caffeine.newBuilder().maximumSize(MAX_ABSENT).expireAfterWrite(ABSENT_FOR).build();
   private final Map<String, Limits> limits = new ConcurrentHashMap<>();
-  private final List<Consumer<String>> listeners =
-      new java.util.concurrent.CopyOnWriteArrayList<>();
+  private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
 
   /** The coupons edited last, oldest first. Guarded by {@code this}. */
   private final Map<String, Changed> latest = new LinkedHashMap<>();
@@ -59,7 +60,6 @@ public final class Directory {
   private long cursor;
 
   private Directory(Vertx vertx, Ledger ledger, Redis redis, MeterRegistry metrics) {
-    this.vertx = vertx;
     this.coupons = ledger.coupons();
     this.redis = redis;
     looks =
@@ -137,6 +137,20 @@ public final class Directory {
   synchronized long version(String couponId) {
     Changed known = latest.get(couponId);
     return known == null ? 0 : known.version();
+  }
+
+  synchronized CacheStrategy strategy(String couponId) {
+    Changed known = latest.get(couponId);
+    return known == null ? CacheStrategy.LOGICAL : known.strategy();
+  }
+
+  synchronized boolean markedHot(String couponId) {
+    Changed known = latest.get(couponId);
+    return known != null && known.hot();
+  }
+
+  synchronized List<String> those(Predicate<Changed> wanted) {
+    return latest.values().stream().filter(wanted).map(Changed::id).toList();
   }
 
   private Future<?> look() {

@@ -1,0 +1,107 @@
+package io.seckill.api;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Splitter;
+import io.seckill.catalog.Catalog;
+import io.seckill.catalog.Rendered;
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Names;
+import io.seckill.coupon.Rejection;
+import io.seckill.http.Problems;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** {@code GET} and {@code HEAD} of coupons' pages. One instance serves every event loop. */
+public final class PageRoutes {
+  private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
+  private static final Pattern GZIP_REFUSED =
+      Pattern.compile("gzip\\s*;\\s*q\\s*=\\s*0(?:\\.0*)?\\s*(?:,|$)");
+
+  private final Catalog catalog;
+
+  public PageRoutes(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  public void one(HttpServerRequest request, String couponId) {
+    Rendered ready = catalog.ready(couponId);
+    if (ready != null) {
+      send(request, ready);
+      return;
+    }
+    catalog
+        .await(couponId)
+        .onComplete(
+            found -> {
+              if (found.isPresent()) {
+                send(request, found.get());
+              } else {
+                // A CDN that kept this answer would hide the coupon once it is created.
+                request.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+                Problems.send(request, Code.NOT_FOUND);
+              }
+            },
+            failure -> Problems.send(request, failure));
+  }
+
+  public void many(HttpServerRequest request) {
+    succeededFuture(request)
+        .map(PageRoutes::ids)
+        .compose(catalog::list)
+        .onComplete(listing -> send(request, listing), failure -> Problems.send(request, failure));
+  }
+
+  private static List<String> ids(HttpServerRequest request) {
+    List<String> lists;
+    try {
+      lists = request.params().getAll("ids");
+    } catch (IllegalArgumentException badEscape) {
+      throw Rejection.invalid("the query has a % without two hex digits");
+    }
+    List<String> ids = lists.stream().flatMap(COMMAS::splitToStream).distinct().toList();
+    if (ids.isEmpty() || ids.size() > Catalog.MAX_LISTED) {
+      throw Rejection.invalid(
+          "ids must name 1 to " + Catalog.MAX_LISTED + " coupons, with commas between");
+    }
+    if (!ids.stream().allMatch(Names::isCouponId)) {
+      throw Rejection.invalid("each of ids must be 1 to 64 of A-Z a-z 0-9 _ -");
+    }
+    return ids;
+  }
+
+  private static void send(HttpServerRequest request, Rendered answer) {
+    HttpServerResponse response = request.response();
+    String known = request.getHeader(HttpHeaders.IF_NONE_MATCH);
+    if (known != null && (known.contains(answer.tag()) || known.equals("*"))) {
+      response.headers().addAll(answer.cacheHeaders());
+      response.setStatusCode(304).end();
+      return;
+    }
+    Rendered.Encoded encoded =
+        answer.worthGzip() && takesGzip(request) ? answer.gzip() : answer.plain();
+    MultiMap headers = response.headers();
+    if (headers.isEmpty()) {
+      headers.setAll(encoded.headers());
+    } else {
+      headers.addAll(encoded.headers());
+    }
+    if (HttpMethod.HEAD.equals(request.method())) {
+      response.end();
+    } else {
+      response.end(encoded.body());
+    }
+  }
+
+  private static boolean takesGzip(HttpServerRequest request) {
+    String accepted = request.getHeader(HttpHeaders.ACCEPT_ENCODING);
+    return accepted != null
+        && accepted.contains("gzip")
+        && (accepted.indexOf(';') < 0 || !GZIP_REFUSED.matcher(accepted).find());
+  }
+}

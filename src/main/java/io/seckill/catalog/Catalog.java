@@ -1,0 +1,145 @@
+package io.seckill.catalog;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.catalog.CacheMetrics.By;
+import io.seckill.coupon.Names;
+import io.seckill.coupon.Rejection;
+import io.seckill.events.Kafka;
+import io.seckill.flow.Busy;
+import io.seckill.ledger.Ledger;
+import io.seckill.redis.Redis;
+import io.seckill.shelf.Shelf;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Coupons' pages: from memory, then Redis, then the ledger. Any event loop may read. */
+public final class Catalog {
+  public static final int MAX_LISTED = 100;
+
+  /** Without {@code kafka}, old pages are rebuilt in-process. */
+  public record Sources(
+      Ledger ledger, Redis redis, Directory directory, Shelf shelf, @Nullable Kafka kafka) {}
+
+  private static final Duration COOL_EVERY = Duration.ofSeconds(1);
+
+  private final Directory directory;
+  private final PageStore store;
+  private final Rebuilder rebuilder;
+  private final Demand demand;
+  private final Memory memory;
+
+  private Catalog(Vertx vertx, CacheSettings settings, Sources sources, MeterRegistry registry) {
+    CacheMetrics metrics = new CacheMetrics(registry);
+    directory = sources.directory();
+    store = new PageStore(sources.redis(), settings);
+    rebuilder = new Rebuilder(vertx, sources, settings, store, metrics);
+    demand = new Demand(vertx, sources, settings);
+    Lookups lookups = new Lookups(vertx, sources, store, rebuilder, metrics);
+    memory = new Memory(settings.memoryBytes(), lookups, directory, demand::isHot, metrics);
+    Gauge.builder("seckill.cache.memory.bytes", memory, Memory::bytes).register(registry);
+    Gauge.builder("seckill.cache.hot.keys", demand, of -> of.hotKeys().size()).register(registry);
+  }
+
+  /** The caller's event loop does the lookups and the background work, until it is undeployed. */
+  public static Future<Catalog> start(
+      Vertx vertx, CacheSettings settings, Sources sources, MeterRegistry metrics) {
+    Catalog catalog = new Catalog(vertx, settings, sources, metrics);
+    vertx.setPeriodic(COOL_EVERY.toMillis(), timer -> catalog.memory.dropCold());
+    new Renewals(vertx, sources.redis(), catalog.store, catalog.rebuilder)
+        .start(settings, sources.directory(), catalog.demand);
+    return catalog.demand.refresh().compose(known -> catalog.rebuilder.work()).map(catalog);
+  }
+
+  /** The page if memory has it, with no allocation. Otherwise null: then call {@link #await}. */
+  public @Nullable Rendered ready(String couponId) {
+    long now = System.currentTimeMillis();
+    Page page = memory.ready(couponId, now);
+    if (page == null) {
+      return null;
+    }
+    demand.count(couponId);
+    return page.at(now);
+  }
+
+  /** Empty if there is no such coupon. */
+  public Future<Optional<Rendered>> await(String couponId) {
+    return find(couponId).map(found -> found.map(page -> page.at(System.currentTimeMillis())));
+  }
+
+  /** The pages of at most {@link #MAX_LISTED} well-formed ids as one answer, in the same order. */
+  public Future<Rendered> list(List<String> ids) {
+    List<Future<Optional<Page>>> pages = ids.stream().map(this::readyOrFound).toList();
+    return Future.all(pages)
+        .map(
+            all -> {
+              long now = System.currentTimeMillis();
+              List<Rendered> found = new ArrayList<>();
+              List<String> missing = new ArrayList<>();
+              for (int at = 0; at < ids.size(); at++) {
+                Optional<Page> page = pages.get(at).result();
+                if (page.isPresent()) {
+                  found.add(page.get().at(now));
+                } else {
+                  missing.add(ids.get(at));
+                }
+              }
+              return Listing.of(found, missing);
+            });
+  }
+
+  /** Writes the page to Redis and reads it back. Fails unless it, or a later one, is there. */
+  public Future<Void> warm(String couponId) {
+    return rebuilder
+        .rebuild(couponId, By.PREHEAT)
+        .map(built -> built.orElseThrow(() -> Rejection.noSuch("coupon")))
+        .compose(
+            written ->
+                store
+                    .read(couponId)
+                    .compose(
+                        read ->
+                            read.isPresent() && read.get().covers(written)
+                                ? succeededFuture()
+                                : failedFuture(new Busy("Redis did not keep the page"))));
+  }
+
+  public boolean isHot(String couponId) {
+    return demand.isHot(couponId);
+  }
+
+  public Demand demand() {
+    return demand;
+  }
+
+  private Future<Optional<Page>> readyOrFound(String couponId) {
+    Page page = memory.ready(couponId, System.currentTimeMillis());
+    if (page == null) {
+      return find(couponId);
+    }
+    demand.count(couponId);
+    return succeededFuture(Optional.of(page));
+  }
+
+  /** Only coupons that exist are counted, so made-up ids take no room anywhere. */
+  private Future<Optional<Page>> find(String couponId) {
+    if (!Names.isCouponId(couponId) || !directory.mayExist(couponId)) {
+      return succeededFuture(Optional.empty());
+    }
+    return memory
+        .await(couponId)
+        .map(
+            found -> {
+              found.ifPresent(page -> demand.count(couponId));
+              return found;
+            });
+  }
+}

@@ -1,0 +1,84 @@
+package io.seckill.catalog;
+
+import io.seckill.flow.Ticker;
+import io.seckill.ledger.Coupons;
+import io.seckill.ledger.Interests;
+import io.seckill.ledger.Interests.Interest;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which coupons are hot: marked so, of enough interest, or much read. Any thread may ask. */
+public final class Demand {
+  public record HotKey(String key, long perSecond) {}
+
+  private static final Duration SAVE_EVERY = Duration.ofSeconds(10);
+  private static final int MAX_OF_INTEREST = 10_000;
+
+  private final Directory directory;
+  private final Interests interests;
+  private final long threshold;
+  private final HotKeys hotKeys;
+  private final Sums unsavedViews = new Sums();
+  private volatile Set<String> ofInterest = Set.of();
+
+  Demand(Vertx vertx, Catalog.Sources sources, CacheSettings settings) {
+    directory = sources.directory();
+    interests = new Interests(sources.ledger());
+    threshold = settings.hotInterest();
+    hotKeys = new HotKeys(vertx, sources.redis(), settings, unsavedViews::add);
+    Ticker.start(
+        vertx,
+        "Counting interest",
+        SAVE_EVERY,
+        () -> interests.addViews(unsavedViews.take()).compose(saved -> refresh()));
+  }
+
+  public boolean isHot(String couponId) {
+    return hotKeys.hot().containsKey(couponId)
+        || ofInterest.contains(couponId)
+        || directory.markedHot(couponId);
+  }
+
+  /** The most read coupons on all instances, hottest first. */
+  public List<HotKey> hotKeys() {
+    return hotKeys.hot().entrySet().stream()
+        .map(hot -> new HotKey(hot.getKey(), Math.round(hot.getValue())))
+        .toList();
+  }
+
+  /** Fails with a Rejection if there is no such coupon. */
+  public Future<Interest> interest(String couponId) {
+    return interests.get(couponId);
+  }
+
+  /** Sets the shop's totals; null leaves one as it is. */
+  public Future<Interest> report(
+      String couponId, @Nullable Long signUps, @Nullable Long reservations) {
+    return interests
+        .report(couponId, signUps, reservations)
+        .compose(interest -> refresh().map(interest));
+  }
+
+  void count(String couponId) {
+    hotKeys.count(couponId);
+  }
+
+  Set<String> allHot() {
+    Set<String> all = new LinkedHashSet<>(hotKeys.hot().keySet());
+    all.addAll(ofInterest);
+    all.addAll(directory.those(Coupons.Changed::hot));
+    return all;
+  }
+
+  Future<Void> refresh() {
+    return interests
+        .atLeast(threshold, MAX_OF_INTEREST)
+        .map(ids -> ofInterest = Set.copyOf(ids))
+        .mapEmpty();
+  }
+}

@@ -1,0 +1,31 @@
+package io.seckill.catalog;
+
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Rejection;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Joins pages into {@code {"coupons": […], "missing": [ids]}} without parsing or compressing. */
+final class Listing {
+  private static final int MAX_BYTES = 4 << 20;
+  private static final Piece OPENING = Piece.literal("{\"coupons\":[");
+  private static final Piece COMMA = Piece.literal(",");
+
+  private Listing() {}
+
+  static Rendered of(List<Rendered> pages, List<String> missing) {
+    List<Piece> pieces = new ArrayList<>(List.of(OPENING));
+    for (Rendered page : pages) {
+      if (pieces.size() > 1) {
+        pieces.add(COMMA);
+      }
+      pieces.addAll(page.pieces());
+    }
+    pieces.add(Piece.literal("],\"missing\":" + Json.text(missing) + "}"));
+    if (Piece.length(pieces) > MAX_BYTES) {
+      throw new Rejection(Code.TOO_LARGE, "these pages come to over 4 MiB: ask for fewer ids");
+    }
+    return new Rendered(pieces, pages.stream().allMatch(Rendered::cacheable));
+  }
+}

@@ -1,0 +1,146 @@
+package io.seckill.catalog;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.seckill.catalog.CacheMetrics.By;
+import io.seckill.coupon.CacheStrategy;
+import io.seckill.flow.Busy;
+import io.seckill.flow.SingleFlight;
+import io.seckill.shelf.Shelf;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Finds a page in Redis, or else in the ledger. Concurrent callers share one lookup. */
+final class Lookups {
+  private static final int MAX_RUNNING = 10_000;
+  private static final int RETRIES = 3;
+  private static final long RETRY_MILLIS = 50;
+
+  /** With the version in it, a read after an edit never joins a lookup from before. */
+  private record Wanted(String couponId, long leastVersion) {}
+
+  private final Vertx vertx;
+  private final Directory directory;
+  private final Shelf shelf;
+  private final PageStore store;
+  private final Rebuilder rebuilder;
+  private final CacheMetrics metrics;
+  private final Remaining remaining;
+  private final SingleFlight<Wanted, Optional<Page>> flights;
+
+  Lookups(
+      Vertx vertx,
+      Catalog.Sources sources,
+      PageStore store,
+      Rebuilder rebuilder,
+      CacheMetrics metrics) {
+    this.vertx = vertx;
+    this.directory = sources.directory();
+    this.shelf = sources.shelf();
+    this.store = store;
+    this.rebuilder = rebuilder;
+    this.metrics = metrics;
+    remaining = new Remaining(sources.ledger().tallies());
+    flights = new SingleFlight<>(vertx.getOrCreateContext(), MAX_RUNNING);
+  }
+
+  Future<Optional<Page>> find(String couponId) {
+    Wanted wanted = new Wanted(couponId, directory.version(couponId));
+    return flights.run(wanted, () -> lookUp(wanted));
+  }
+
+  private Future<Optional<Page>> lookUp(Wanted wanted) {
+    long began = System.currentTimeMillis();
+    String id = wanted.couponId();
+    Future<Optional<Long>> onShelf = shelf.remaining(id).otherwise(Optional.empty());
+    return stored(wanted)
+        .compose(
+            found ->
+                found.isEmpty()
+                    ? succeededFuture(Optional.empty())
+                    : onShelf
+                        .compose(
+                            left ->
+                                left.map(Future::succeededFuture)
+                                    .orElseGet(
+                                        () -> remaining.withoutShelf(id, found.get().head())))
+                        .map(left -> Optional.of(new Page(found.get(), left, began))));
+  }
+
+  private Future<Optional<Stored>> stored(Wanted wanted) {
+    return metrics
+        .redis
+        .count(cached(wanted))
+        .compose(
+            found -> found.isPresent() ? succeededFuture(found) : missing(wanted, RETRIES),
+            away -> rebuilder.build(wanted.couponId()));
+  }
+
+  private Future<Optional<Stored>> cached(Wanted wanted) {
+    return store
+        .read(wanted.couponId())
+        .map(
+            read -> {
+              Optional<Stored> found =
+                  read.filter(page -> page.head().version() >= wanted.leastVersion());
+              found.map(Stored::head).ifPresent(head -> renewIfOld(wanted.couponId(), head));
+              return found;
+            });
+  }
+
+  private void renewIfOld(String couponId, Stored.Head head) {
+    if (head.strategy() != CacheStrategy.MUTEX && head.freshUntil() <= System.currentTimeMillis()) {
+      metrics.expired.increment();
+      rebuilder.ask(couponId, head);
+    }
+  }
+
+  private Future<Optional<Stored>> missing(Wanted wanted, int retries) {
+    // The work's own failure travels as a result, to tell it from a lock that Redis refused.
+    return rebuilder
+        .<AsyncResult<Optional<Stored>>>locked(
+            wanted.couponId(), () -> load(wanted).transform(Future::succeededFuture))
+        .compose(
+            held -> {
+              if (held.isEmpty()) {
+                return retry(wanted, retries);
+              }
+              AsyncResult<Optional<Stored>> loaded = held.get();
+              return loaded.succeeded()
+                  ? succeededFuture(loaded.result())
+                  : failedFuture(loaded.cause());
+            },
+            away -> rebuilder.build(wanted.couponId()));
+  }
+
+  /** The lock's last holder may just have written it. A page that Redis refuses is still sent. */
+  private Future<Optional<Stored>> load(Wanted wanted) {
+    String id = wanted.couponId();
+    return unlessCached(
+        wanted,
+        () ->
+            rebuilder.build(id).compose(page -> rebuilder.save(id, page, By.READ).otherwise(page)));
+  }
+
+  private Future<Optional<Stored>> retry(Wanted wanted, int retries) {
+    if (retries > 0) {
+      return vertx
+          .timer(RETRY_MILLIS)
+          .compose(later -> unlessCached(wanted, () -> missing(wanted, retries - 1)));
+    }
+    return directory.strategy(wanted.couponId()) == CacheStrategy.MUTEX
+        ? failedFuture(new Busy("another instance is rebuilding the page"))
+        : rebuilder.build(wanted.couponId());
+  }
+
+  private Future<Optional<Stored>> unlessCached(
+      Wanted wanted, Supplier<Future<Optional<Stored>>> otherwise) {
+    return cached(wanted)
+        .otherwise(Optional.empty())
+        .compose(found -> found.isPresent() ? succeededFuture(found) : otherwise.get());
+  }
+}

@@ -1,0 +1,57 @@
+package io.seckill.catalog;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A coupon's page with one figure of units left. Its state follows the clock. */
+final class Page {
+  /** A CDN keeps an answer for 1 s, and counts in whole seconds from when it arrived. */
+  private static final long CDN_MILLIS = 2000;
+
+  private record Phase(long from, long until, Rendered answer) {}
+
+  private final Stored stored;
+  private final long remaining;
+  private final long readAt;
+  private volatile @Nullable Phase phase;
+
+  /** {@code readAt} is from before {@code remaining} was read. */
+  Page(Stored stored, long remaining, long readAt) {
+    this.stored = stored;
+    this.remaining = remaining;
+    this.readAt = readAt;
+  }
+
+  Stored stored() {
+    return stored;
+  }
+
+  long readAt() {
+    return readAt;
+  }
+
+  Rendered at(long now) {
+    Phase known = phase;
+    if (known == null || now < known.from() || now >= known.until()) {
+      known = phaseAt(now);
+      phase = known;
+    }
+    return known.answer();
+  }
+
+  private Phase phaseAt(long now) {
+    Stored.Head head = stored.head();
+    long turn =
+        now < head.startsAt()
+            ? head.startsAt()
+            : now < head.closesAt() ? head.closesAt() : Stored.Head.NEVER;
+    boolean cacheable = now < turn - CDN_MILLIS;
+    String state = head.state(remaining, now).name().toLowerCase(Locale.ROOT);
+    Piece closing = Piece.literal(",\"state\":\"" + state + "\",\"remaining\":" + remaining + "}");
+    return new Phase(
+        now,
+        cacheable ? turn - CDN_MILLIS : turn,
+        new Rendered(List.of(stored.opening(), closing), cacheable));
+  }
+}

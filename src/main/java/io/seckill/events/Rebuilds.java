@@ -1,0 +1,31 @@
+package io.seckill.events;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.function.Function;
+
+/** The topic on which instances ask for a coupon's page to be rebuilt. Its messages are ids. */
+public final class Rebuilds {
+  private final Vertx vertx;
+  private final Kafka kafka;
+
+  public Rebuilds(Vertx vertx, Kafka kafka) {
+    this.vertx = vertx;
+    this.kafka = kafka;
+  }
+
+  /** Fails within seconds while Kafka is away. */
+  public Future<Void> ask(String couponId) {
+    return kafka.send(
+        kafka.settings().rebuildTopic(), List.of(new Kafka.Message(couponId, couponId)));
+  }
+
+  /**
+   * Deploys this instance's worker as a child of the calling verticle, without waiting for a
+   * broker. {@code rebuild} may hear an id twice, or never.
+   */
+  public Future<Void> work(Function<String, Future<?>> rebuild) {
+    return vertx.deployVerticle(new RebuildsWorker(kafka, rebuild)).mapEmpty();
+  }
+}
