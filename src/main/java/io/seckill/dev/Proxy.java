@@ -24,6 +24,7 @@ public final class Proxy implements AutoCloseable {
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Predicate<String>> doomed = new AtomicReference<>();
   private final AtomicInteger lost = new AtomicInteger();
+  private final AtomicInteger requests = new AtomicInteger();
   private volatile boolean cut;
   private volatile boolean losing;
   private volatile Duration delay = Duration.ZERO;
@@ -69,6 +70,11 @@ public final class Proxy implements AutoCloseable {
   /** How many connections have lost a reply. */
   public int lostReplies() {
     return lost.get();
+  }
+
+  /** How many chunks clients have sent: about one for each round trip. */
+  public int requests() {
+    return requests.get();
   }
 
   /** How many connections are open. */
@@ -134,7 +140,7 @@ public final class Proxy implements AutoCloseable {
           server.setTcpNoDelay(true);
           client.setTcpNoDelay(true);
           background(this::replies);
-          requests();
+          forward();
         }
         close();
       } catch (IOException broken) {
@@ -142,7 +148,7 @@ public final class Proxy implements AutoCloseable {
       }
     }
 
-    private void requests() throws IOException {
+    private void forward() throws IOException {
       InputStream in = client.getInputStream();
       byte[] chunk = new byte[64 * 1024];
       for (int length = in.read(chunk); length > 0; length = in.read(chunk)) {
@@ -152,6 +158,7 @@ public final class Proxy implements AutoCloseable {
             && doomed.compareAndSet(match, null)) {
           lastRequest = true;
         }
+        requests.incrementAndGet();
         server.getOutputStream().write(chunk, 0, length);
       }
     }

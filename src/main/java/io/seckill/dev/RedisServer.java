@@ -29,6 +29,11 @@ public final class RedisServer extends Server implements RedisSetup {
     this(dir, false, List.of(config));
   }
 
+  /** A Sentinel; {@code config} is lines of sentinel.conf. */
+  public static RedisServer sentinel(Path dir, List<String> config) {
+    return new RedisServer(dir, true, config);
+  }
+
   RedisServer(Path dir, boolean sentinel, List<String> config) {
     super(sentinel ? "Redis Sentinel" : "Redis", dir, "KILL");
     Stream.of("dump.rdb", "nodes.conf").map(child.dir()::resolve).forEach(Disk::delete);

@@ -11,7 +11,7 @@ public interface RedisSetup extends AutoCloseable {
   static RedisSetup of(Mode mode, Path dir) {
     return switch (mode) {
       case STANDALONE -> new RedisServer(dir);
-      case SENTINEL -> new SentinelGroup(dir, List.of(), List.of());
+      case SENTINEL -> new SentinelGroup(dir);
       case CLUSTER -> new RedisCluster(dir);
     };
   }

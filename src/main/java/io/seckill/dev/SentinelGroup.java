@@ -18,20 +18,15 @@ public final class SentinelGroup implements RedisSetup {
   private final List<RedisServer> data;
   private final List<RedisServer> sentinels;
 
-  /** The lists are further lines for the data servers' files and for the Sentinels'. */
-  public SentinelGroup(Path dir, List<String> dataConfig, List<String> sentinelConfig) {
-    data =
-        IntStream.range(0, 2)
-            .mapToObj(n -> new RedisServer(dir.resolve("data-" + n), false, dataConfig))
-            .toList();
+  public SentinelGroup(Path dir) {
+    data = IntStream.range(0, 2).mapToObj(n -> new RedisServer(dir.resolve("data-" + n))).toList();
     List<String> config = new ArrayList<>();
     config.add("sentinel monitor %s %s %d 2".formatted(MASTER, Ports.LOOPBACK, data.get(0).port()));
     config.add("sentinel down-after-milliseconds " + MASTER + " 2000");
     config.add("sentinel failover-timeout " + MASTER + " 3000");
-    config.addAll(sentinelConfig);
     sentinels =
         IntStream.range(0, 3)
-            .mapToObj(n -> new RedisServer(dir.resolve("sentinel-" + n), true, config))
+            .mapToObj(n -> RedisServer.sentinel(dir.resolve("sentinel-" + n), config))
             .toList();
   }
 

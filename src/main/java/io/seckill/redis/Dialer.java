@@ -1,5 +1,6 @@
 package io.seckill.redis;
 
+import com.google.common.base.Throwables;
 import io.seckill.flow.Busy;
 import io.seckill.settings.Secret;
 import io.vertx.core.Future;
@@ -16,7 +17,6 @@ import io.vertx.redis.client.Response;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Opens sockets on the owner's loop, and logs in. */
 final class Dialer {
@@ -67,7 +67,12 @@ final class Dialer {
                 .map(socket -> new Wire(socket, address, patience()))
                 .onSuccess(wire::complete)
                 .onFailure(
-                    cause -> wire.fail(away(address, "is out of reach: " + cause.getMessage()))));
+                    cause ->
+                        wire.fail(
+                            away(
+                                address,
+                                "is out of reach: "
+                                    + Throwables.getRootCause(cause).getMessage()))));
     return wire.future();
   }
 
@@ -114,7 +119,7 @@ final class Dialer {
   }
 
   private static String refusal(Request request, String code) {
-    @Nullable String hint =
+    String hint =
         switch (code) {
           case "NOAUTH" -> "it needs a password";
           case "WRONGPASS" -> "the user or password is wrong";

@@ -23,7 +23,9 @@ final class Slots {
   static String tag(String group, int shard) {
     double halving = Integer.toUnsignedLong(Integer.reverse(shard / 3)) / 0x1p32;
     int offset = (int) ((shard % 3 + halving) * COUNT / 3);
-    return TAGS[Math.floorMod(of(group) + offset, COUNT)];
+    // Starting mid-way in a block of 16 slots keeps rounding from crossing a primary's boundary.
+    int start = (of(group) & ~15) + 8;
+    return TAGS[Math.floorMod(start + offset, COUNT)];
   }
 
   private static String[] tags() {

@@ -35,7 +35,7 @@ public final class Servers {
 
   private static final Supplier<RedisServer> REDIS = shared(RedisServer::new, RedisServer::start);
   private static final Supplier<SentinelGroup> SENTINEL =
-      shared(dir -> new SentinelGroup(dir, List.of(), List.of()), SentinelGroup::start);
+      shared(SentinelGroup::new, SentinelGroup::start);
   private static final Supplier<RedisCluster> CLUSTER =
       shared(RedisCluster::new, RedisCluster::start);
   private static final Supplier<SqlServer> POSTGRES = shared(PostgresServer::new, SqlServer::start);

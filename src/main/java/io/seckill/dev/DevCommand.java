@@ -1,0 +1,168 @@
+package io.seckill.dev;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.net.HostAndPort;
+import io.seckill.cli.ConfigOption;
+import io.seckill.cli.Gateway;
+import io.seckill.cli.Settings;
+import io.seckill.edge.AuthSettings;
+import io.seckill.redis.RedisSettings.Mode;
+import io.seckill.settings.InvalidSettings;
+import io.seckill.settings.SettingsLoader;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Runs the servers and a gateway until a signal stops them. */
+@Command(
+    name = "dev",
+    mixinStandardHelpOptions = true,
+    description = {
+      "Run Redis, PostgreSQL, Kafka and the gateway on loopback.",
+      "A server whose setting is given is used instead. Data is kept in SECKILL_DATA_DIR."
+    })
+@SuppressWarnings("NullAway.Init")
+public final class DevCommand implements Callable<Integer> {
+  private static final String TOKEN = "dev";
+
+  @Spec private CommandSpec spec;
+  @Mixin private final ConfigOption config = new ConfigOption();
+
+  @Option(
+      names = "--redis",
+      paramLabel = "MODE",
+      description = "The Redis to start: standalone (the default), sentinel or cluster.")
+  private @Nullable Mode redis;
+
+  private volatile @Nullable Gateway gateway;
+  private volatile boolean stopping;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Map<String, String> env = new HashMap<>(System.getenv());
+    // Loaded once before anything starts, so that a mistake in them costs no time.
+    Settings early = SettingsLoader.load(Settings.class, config.file(), env, warning -> {});
+    Given given = new Given(System.getenv(), config.file());
+    if (redis != null && given.has("redis", "url")) {
+      throw new InvalidSettings("--redis starts a Redis, but redis.url (SECKILL_REDIS_URL) is set");
+    }
+    requireFree(early.http().port(), "SECKILL_HTTP_PORT");
+    requireFree(early.admin().port(), "SECKILL_ADMIN_PORT");
+
+    Path dir = early.dataDir().toAbsolutePath().normalize();
+    DevServers servers = new DevServers(dir);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(servers), "stop"));
+    try {
+      Map<String, String> added = defaults(given);
+      Mode mode = redis == null ? early.redis().mode() : redis;
+      Map<String, String> started =
+          servers.start(given, mode, spec.commandLine().getErr()::println);
+      added.putAll(started);
+      env.putAll(added);
+      if (!started.isEmpty()) {
+        Disk.write(dir.resolve("dev.env"), lines(env, added));
+      }
+      if (!given.hasVariable("SECKILL_HTTP_DRAIN_DELAY")) {
+        env.put("SECKILL_HTTP_DRAIN_DELAY", "0ms");
+      }
+      serve(config.load(env), started.isEmpty() ? null : dir.resolve("dev.env"));
+    } catch (RuntimeException failure) {
+      // A signal during the start stops the servers, which is no failure of theirs.
+      if (!stopping) {
+        throw failure;
+      }
+    }
+    Thread.currentThread().join();
+    return 0;
+  }
+
+  private static void requireFree(int port, String variable) {
+    if (port != 0 && !Ports.isFree(Ports.LOOPBACK, port)) {
+      throw new CannotStart(
+          "port %d is in use. Stop what listens there, or set %s.".formatted(port, variable));
+    }
+  }
+
+  /** A file shared with `serve` may open the ports to the network; with this token it must not. */
+  private static Map<String, String> defaults(Given given) {
+    Map<String, String> defaults = new HashMap<>();
+    defaults.put("SECKILL_HTTP_HOST", Ports.LOOPBACK);
+    defaults.put("SECKILL_ADMIN_HOST", Ports.LOOPBACK);
+    defaults.keySet().removeIf(given::hasVariable);
+    if (!given.has("auth", "mode")) {
+      defaults.put("SECKILL_AUTH_MODE", "header");
+    }
+    if (!given.has("admin", "token")) {
+      defaults.put("SECKILL_ADMIN_TOKEN", TOKEN);
+    }
+    return defaults;
+  }
+
+  /** What a second instance needs, as lines that a shell can source. */
+  private static String lines(Map<String, String> env, Map<String, String> added) {
+    return new TreeMap<>(env)
+        .entrySet().stream()
+            .filter(
+                setting ->
+                    added.containsKey(setting.getKey())
+                        || setting.getKey().matches("SECKILL_(REDIS|DATABASE|KAFKA)_\\w+"))
+            .map(setting -> setting.getKey() + "=" + quoted(setting.getValue()) + "\n")
+            .collect(joining());
+  }
+
+  private static String quoted(String value) {
+    return value.matches("[\\w@%+=:,./-]*") ? value : "'" + value.replace("'", "'\\''") + "'";
+  }
+
+  private void serve(Settings settings, @Nullable Path envFile) {
+    Gateway running = Gateway.start(settings).await();
+    gateway = running;
+    String http = url(settings.http().tls().enabled(), settings.http().host(), running.httpPort());
+    boolean adminTls = settings.admin().tls().enabled();
+    String admin = url(adminTls, settings.admin().host(), running.adminPort());
+    var token = requireNonNull(settings.admin().token());
+    PrintWriter out = spec.commandLine().getOut();
+    if (adminTls) {
+      out.println("The management port has TLS, so create the coupon demo yourself.");
+    } else {
+      Demo.ensure(admin, token);
+    }
+    String identity =
+        settings.auth().mode() == AuthSettings.Mode.HEADER
+            ? "'X-User-Id: alice'"
+            : "\"Authorization: Bearer $JWT\"";
+    out.printf("%nReady. Claim the coupon demo:%n%n");
+    out.printf("  curl -X POST -H %s %s/v1/coupons/demo/claims%n%n", identity, http);
+    out.printf("Console   %s/%s%n", admin, token.reveal().equals(TOKEN) ? " (token: dev)" : "");
+    if (envFile != null) {
+      out.printf("Servers   %s%n", envFile);
+    }
+    out.println("Ctrl-C stops everything.");
+  }
+
+  private static String url(boolean tls, String host, int port) {
+    String reachable = host.equals("0.0.0.0") || host.equals("::") ? Ports.LOOPBACK : host;
+    return (tls ? "https://" : "http://") + HostAndPort.fromParts(reachable, port);
+  }
+
+  private void stop(DevServers servers) {
+    stopping = true;
+    try (servers) {
+      Gateway running = gateway;
+      if (running != null) {
+        running.stop().await();
+      }
+    }
+  }
+}

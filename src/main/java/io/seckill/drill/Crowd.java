@@ -1,0 +1,113 @@
+package io.seckill.drill;
+
+import io.seckill.drill.History.Ask;
+import io.seckill.flow.Contexts;
+import io.seckill.flow.Loops;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Sends visitors to a sale from one event loop: as a trickle, in waves, or all who remain. */
+final class Crowd {
+  /** Every buyer's id starts with it, so a proxy can tell a claim from other traffic. */
+  static final String BUYER = "buyer-";
+
+  private static final int TRICKLE_MILLIS = 20;
+  private static final int LANES = 96;
+
+  private final Vertx vertx;
+  private final Context loop;
+  private final Sale sale;
+  private final SplittableRandom random;
+  private final int stock;
+  private final AtomicInteger present = new AtomicInteger();
+  private volatile boolean trickling;
+  private volatile boolean wanted;
+  private int arrived;
+
+  Crowd(Context loop, Sale sale, SplittableRandom random, int stock) {
+    this.vertx = loop.owner();
+    this.loop = loop;
+    this.sale = sale;
+    this.random = random;
+    this.stock = stock;
+  }
+
+  <T> Future<T> on(Supplier<Future<T>> work) {
+    return Contexts.on(loop, work);
+  }
+
+  void startTrickle() {
+    trickling = true;
+    loop.runOnContext(turn -> trickle(0));
+  }
+
+  /** However long a fault lasts, stock must remain to show that selling resumes. */
+  private void trickle(int beat) {
+    if (trickling) {
+      boolean plenty = arrived < stock * (wanted ? 0.6 : 0.4);
+      if (plenty || (wanted && beat % 8 == 0)) {
+        visit();
+      }
+      vertx.setTimer(TRICKLE_MILLIS, timer -> trickle(beat + 1));
+    }
+  }
+
+  /** Buyers are needed now, even if that eats into what was kept back. */
+  void want(boolean buyers) {
+    wanted = buyers;
+  }
+
+  void stopTrickle() {
+    trickling = false;
+  }
+
+  /** Many at once, so that a fault finds claims at every step of their way. */
+  void wave(int visitors) {
+    loop.runOnContext(turn -> IntStream.range(0, visitors).forEach(n -> visit()));
+  }
+
+  /** Sends visitors without pause until a gateway says sold out. None is waited for. */
+  Future<Void> rush() {
+    return on(
+        () ->
+            Loops.whileTrue(
+                vertx,
+                () -> {
+                  for (int room = LANES - present.get(); room > 0; room--) {
+                    visit();
+                  }
+                  return vertx.timer(5).map(due -> !sale.heardSoldOut() && !sale.isOver());
+                }));
+  }
+
+  /** Plain buyers of one unit each, who do not retry. */
+  Future<Void> latecomers(int count) {
+    return on(
+        () ->
+            each(
+                IntStream.range(0, count).boxed().toList(),
+                n -> sale.askOnce(new Ask(BUYER + arrived++, "", 1), n % Rig.GATEWAYS, false)));
+  }
+
+  <T> Future<Void> each(List<T> items, Function<T, Future<?>> work) {
+    return Loops.each(vertx, items, LANES, work);
+  }
+
+  boolean hasLeft() {
+    return present.get() == 0 && sale.isStill();
+  }
+
+  private void visit() {
+    present.incrementAndGet();
+    new Visitor(sale, BUYER + arrived++, random)
+        .visit()
+        .onComplete(left -> present.decrementAndGet());
+  }
+}

@@ -1,0 +1,184 @@
+package io.seckill.drill;
+
+import io.seckill.dev.Together;
+import io.seckill.dev.Wait;
+import io.seckill.drill.History.Answer;
+import io.seckill.drill.History.Ask;
+import io.seckill.drill.History.Quiet;
+import io.seckill.drill.History.Row;
+import io.seckill.drill.Violation.Kind;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** One sale from its creation to its last unit, with a plan's faults in the middle. */
+final class Drill {
+  /** The guarantee's time for a unit that reached no claim to be back on sale. */
+  static final Duration BACK_ON_SALE = Duration.ofSeconds(10);
+
+  private static final int STOCK = 1500;
+  private static final int LIMIT = 2;
+  private static final int WINNERS_ASKED_AGAIN = 300;
+  private static final int HOPELESS_REQUESTS = 900;
+  private static final Duration STALL = Duration.ofMinutes(1);
+
+  /** A gateway that sells for this long with no failure has resumed. */
+  private static final Duration STEADY = Duration.ofSeconds(1);
+
+  /** What one drill came to. */
+  record Outcome(Plan plan, History history, Duration resumedAfter, List<Violation> violations) {
+    Score score() {
+      return new Score(
+          plan.fault(), History.unitsTaken(history.ledger()), resumedAfter, violations);
+    }
+  }
+
+  /** What is kept of an outcome once its history is no longer needed. */
+  record Score(Fault fault, int sold, Duration resumedAfter, List<Violation> violations) {}
+
+  private final Plan plan;
+  private final Rig rig;
+  private final Records records;
+  private final Calls calls;
+  private final Duration backOnSale;
+  private final SplittableRandom random;
+  private final Sale sale;
+  private final Crowd crowd;
+  private final AtomicInteger stock = new AtomicInteger(STOCK);
+  private final List<Violation> violations = new ArrayList<>();
+
+  Drill(Plan plan, Rig rig, Records records, Context loop, Duration backOnSale) {
+    this.plan = plan;
+    this.rig = rig;
+    this.records = records;
+    this.backOnSale = backOnSale;
+    calls = new Calls(loop.owner(), rig);
+    random = new SplittableRandom(plan.seed());
+    sale = new Sale(loop.owner(), calls, plan.fault() + "-" + plan.seed());
+    crowd = new Crowd(loop, sale, random.split(), STOCK);
+  }
+
+  Outcome run() {
+    try {
+      open();
+      Together.run(plan.parts().stream().map(this::injection).toList());
+      Duration resumedAfter = awaitSelling();
+      crowd.stopTrickle();
+      long rolledBackUntil = plan.parts().stream().anyMatch(Fault::rollsBack) ? sale.now() : 0;
+      sellOut();
+      rig.start();
+      Quiet quiet = askInVain();
+      List<Row> ledger = records.ledger(sale.couponId);
+      Wait.atMost(STALL, () -> Checker.events(ledger, records.events(sale.couponId)).isEmpty());
+      History history =
+          new History(
+              stock.get(),
+              LIMIT,
+              sale.answers(),
+              sale.checkouts(),
+              ledger,
+              records.events(sale.couponId),
+              rolledBackUntil,
+              quiet);
+      violations.addAll(Checker.check(history));
+      return new Outcome(plan, history, resumedAfter, List.copyOf(violations));
+    } finally {
+      crowd.stopTrickle();
+      sale.end();
+      await(calls.close());
+    }
+  }
+
+  private void open() {
+    String terms =
+        "{\"title\":\"Drill\",\"totalStock\":%d,\"perBuyerLimit\":%d,\"shards\":%d}"
+            .formatted(STOCK, LIMIT, plan.shards());
+    await(crowd.on(() -> sale.operate(HttpMethod.PUT, "", terms, 0)));
+    // The contract gives the other instances a second to learn of a coupon.
+    Wait.pause(Duration.ofSeconds(1));
+    crowd.startTrickle();
+    Wait.until(
+        "every gateway sells",
+        () -> Resumption.at(sale.answers(), rig.runningGateways(), 0).isPresent());
+  }
+
+  private Runnable injection(Fault fault) {
+    Injector injector = new Injector(rig, sale, crowd, stock, random.split());
+    return () -> injector.inject(fault);
+  }
+
+  private Duration awaitSelling() {
+    long backAt = sale.now();
+    List<Integer> gateways = rig.runningGateways();
+    crowd.want(true);
+    long[] resumedAt = {0};
+    boolean resumed =
+        Wait.atMost(
+            STALL,
+            () -> {
+              OptionalLong at = Resumption.at(sale.answers(), gateways, backAt);
+              resumedAt[0] = at.orElseGet(sale::now);
+              return sale.now() - resumedAt[0] > STEADY.toNanos();
+            });
+    if (!resumed) {
+      violations.add(new Violation(Kind.STALLED, 1, "selling did not resume in " + STALL));
+    }
+    return Duration.ofNanos(resumedAt[0] - backAt);
+  }
+
+  /** Once the crowd has left, whatever is not in a claim must reach a latecomer in time. */
+  private void sellOut() {
+    Future<Void> rush = crowd.rush();
+    if (!Wait.atMost(STALL, () -> rush.isComplete() && crowd.hasLeft())) {
+      violations.add(new Violation(Kind.STALLED, 1, "buyers had no final answer in " + STALL));
+      sale.end();
+    }
+    Wait.atMost(
+        backOnSale,
+        () -> {
+          int left = stock.get() - History.unitsTaken(records.ledger(sale.couponId));
+          if (left > 0) {
+            await(crowd.latecomers(left + 2 * Rig.GATEWAYS));
+            Wait.pause(Duration.ofMillis(100));
+          }
+          return left <= 0;
+        });
+  }
+
+  /** Winners ask again, new buyers come too late, and some make a coupon up. */
+  private Quiet askInVain() {
+    List<Ask> winners =
+        sale.answers().stream().filter(Answer::won).map(Answer::ask).distinct().toList();
+    int step = Math.max(1, winners.size() / WINNERS_ASKED_AGAIN);
+    List<Integer> again =
+        IntStream.iterate(0, n -> n < winners.size(), n -> n + step).boxed().toList();
+    List<Integer> madeUp = IntStream.range(0, HOPELESS_REQUESTS / 2).boxed().toList();
+    int before = rig.ledgerProxy.requests();
+    long start = sale.now();
+    await(crowd.on(() -> crowd.each(again, n -> sale.ask(winners.get(n), n / step, false))));
+    await(crowd.latecomers(HOPELESS_REQUESTS / 2));
+    await(crowd.on(() -> crowd.each(madeUp, this::claimMadeUp)));
+    return new Quiet(
+        again.size() + HOPELESS_REQUESTS,
+        rig.ledgerProxy.requests() - before,
+        Duration.ofNanos(sale.now() - start));
+  }
+
+  private Future<?> claimMadeUp(int n) {
+    String couponId = "made-up-" + plan.seed() + "-" + n;
+    return calls.claim(n % Rig.GATEWAYS, couponId, Map.of("X-User-Id", Crowd.BUYER + n), "");
+  }
+
+  static <T> T await(Future<T> future) {
+    return future.toCompletionStage().toCompletableFuture().orTimeout(5, TimeUnit.MINUTES).join();
+  }
+}

@@ -1,0 +1,171 @@
+package io.seckill.drill;
+
+import static java.util.stream.Collectors.joining;
+
+import io.seckill.dev.CannotStart;
+import io.seckill.dev.Disk;
+import io.seckill.dev.KafkaServer;
+import io.seckill.dev.MariaDbServer;
+import io.seckill.dev.PostgresServer;
+import io.seckill.dev.SqlServer;
+import io.seckill.dev.Together;
+import io.seckill.drill.Drill.Outcome;
+import io.seckill.drill.Drill.Score;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "drill",
+    mixinStandardHelpOptions = true,
+    description = {
+      "Break things mid-sale, and check that the guarantees hold.",
+      "It starts its own servers and three gateways. Exits 1 if a guarantee broke, and 3 if a"
+          + " drill could not be run."
+    })
+@SuppressWarnings("NullAway.Init")
+final class DrillCommand implements Callable<Integer> {
+  private static final int MAX_DRILLS = 1000;
+  private static final int EVIDENCE_LINES = 5;
+  private static final Duration PROMPT = Duration.ofSeconds(3);
+
+  enum Database {
+    POSTGRESQL,
+    MARIADB
+  }
+
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--seed",
+      description = "The first drill's seed; the next has the next. Default: 0.")
+  private long seed;
+
+  @Option(names = "--drills", paramLabel = "<count>", description = "Default: one for each fault.")
+  private @Nullable Integer drills;
+
+  @Option(
+      names = "--fault",
+      split = ",",
+      paramLabel = "<fault>",
+      description = "Only these: ${COMPLETION-CANDIDATES}.")
+  private List<Fault> faults = new ArrayList<>();
+
+  @Option(
+      names = "--database",
+      paramLabel = "postgresql|mariadb",
+      description = "Default: postgresql.")
+  private Database database = Database.POSTGRESQL;
+
+  private final List<Score> scores = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    List<Plan> plans = plans();
+    Path dir = Disk.temporary("seckill-drill-");
+    PrintWriter err = spec.commandLine().getErr();
+    err.println("Starting servers and gateways in " + dir);
+    int status;
+    try (SqlServer ledger = ledger(dir.resolve("ledger"));
+        KafkaServer kafka = new KafkaServer(dir.resolve("kafka"))) {
+      Together.run(List.<Runnable>of(ledger::start, kafka::start));
+      new Series(dir, ledger, kafka, Drill.BACK_ON_SALE)
+          .run(plans, outcome -> note(outcome, plans.size(), dir));
+      kafka.kill();
+      status = 0;
+    } catch (CannotStart | IllegalStateException e) {
+      err.println("seckill drill: " + e.getMessage());
+      status = 3;
+    }
+    status = scores.stream().allMatch(score -> score.violations().isEmpty()) ? status : 1;
+    summarize(status);
+    if (status == 0) {
+      Disk.delete(dir);
+    } else {
+      err.println("Logs and histories are kept in " + dir);
+    }
+    return status;
+  }
+
+  private List<Plan> plans() {
+    List<Fault> chosen = faults.isEmpty() ? List.of(Fault.values()) : faults;
+    int count = drills == null ? chosen.size() : drills;
+    if (count < 1 || count > MAX_DRILLS) {
+      throw new ParameterException(spec.commandLine(), "--drills must be from 1 to " + MAX_DRILLS);
+    }
+    return LongStream.range(0, count).mapToObj(n -> Plan.of(seed + n, chosen)).toList();
+  }
+
+  private SqlServer ledger(Path dir) {
+    return database == Database.MARIADB ? new MariaDbServer(dir) : new PostgresServer(dir);
+  }
+
+  private void note(Outcome outcome, int total, Path dir) {
+    scores.add(outcome.score());
+    PrintWriter err = spec.commandLine().getErr();
+    Plan plan = outcome.plan();
+    err.printf(
+        "%d/%d %s: %s, resumed after %s s%n",
+        scores.size(),
+        total,
+        plan,
+        outcome.violations().isEmpty() ? "ok" : "FAILED",
+        Table.seconds(outcome.resumedAfter()));
+    if (!outcome.violations().isEmpty()) {
+      outcome.violations().stream().limit(EVIDENCE_LINES).forEach(one -> err.println("  " + one));
+      err.printf("  Again: ./seckill drill --fault %s --seed %d%n", plan.fault(), plan.seed());
+      keep(outcome, dir.resolve("history-" + plan.seed() + ".txt"));
+    }
+  }
+
+  private static void keep(Outcome outcome, Path file) {
+    History history = outcome.history();
+    try {
+      Files.writeString(
+          file,
+          Stream.of(
+                  outcome.violations(),
+                  history.answers(),
+                  history.checkouts(),
+                  history.ledger(),
+                  history.events())
+              .flatMap(List::stream)
+              .map(Object::toString)
+              .collect(joining("\n", "", "\n")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void summarize(int status) {
+    if (scores.isEmpty()) {
+      return;
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    out.println("\n" + Table.of(scores) + "\n");
+    long slow = scores.stream().filter(one -> one.resumedAfter().compareTo(PROMPT) > 0).count();
+    if (slow > 0) {
+      out.printf("Selling took over %d s to resume in %d of them.%n", PROMPT.toSeconds(), slow);
+    }
+    out.println(
+        switch (status) {
+          case 0 -> "Every guarantee held.";
+          case 1 -> "A guarantee was broken.";
+          default -> "Not every drill was run.";
+        });
+  }
+}

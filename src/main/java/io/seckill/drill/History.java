@@ -1,0 +1,72 @@
+package io.seckill.drill;
+
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Status;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one sale left behind.
+ *
+ * @param rolledBackUntil until then a winner's retry may be refused, since Redis lost writes
+ */
+record History(
+    int stock,
+    int limit,
+    List<Answer> answers,
+    List<Checkout> checkouts,
+    List<Row> ledger,
+    List<Event> events,
+    long rolledBackUntil,
+    Quiet quiet) {
+
+  /** The status of a request that got no answer. */
+  static final int SILENCE = 0;
+
+  /** A request and its retries. {@code key} is "" for none. */
+  record Ask(String buyer, String key, int quantity) {}
+
+  /** One answer to a claim. Times are in nanoseconds from the start of the drill. */
+  record Answer(
+      Ask ask,
+      int gateway,
+      long sentAt,
+      long answeredAt,
+      int status,
+      String code,
+      @Nullable Claim claim) {
+    boolean won() {
+      return claim != null && (status == 200 || status == 201);
+    }
+
+    boolean refused() {
+      return status == 409;
+    }
+  }
+
+  /** One answer to a move, such as {@code redeem}. */
+  record Checkout(UUID claimId, String move, String orderId, int status, int version) {}
+
+  /** A row of the ledger's claims. */
+  record Row(
+      UUID id,
+      String buyer,
+      int quantity,
+      Status status,
+      int version,
+      boolean restocked,
+      @Nullable String key,
+      @Nullable String orderId) {}
+
+  /** A record of the topic, in the order of delivery. */
+  record Event(UUID claimId, int version, Status status) {}
+
+  /** Round trips to the ledger during a burst of requests that cannot win. */
+  record Quiet(int requests, int roundTrips, Duration took) {}
+
+  static int unitsTaken(List<Row> ledger) {
+    return ledger.stream().filter(row -> !row.restocked()).mapToInt(Row::quantity).sum();
+  }
+}

@@ -1,0 +1,223 @@
+package io.seckill.drill;
+
+import io.seckill.dev.Proxy;
+import io.seckill.dev.RedisCluster;
+import io.seckill.dev.RedisServer;
+import io.seckill.dev.SentinelGroup;
+import io.seckill.dev.Wait;
+import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Makes one fault happen, in the middle of a wave of buyers. Each returns at the moment that its
+ * server is back or replaced; {@link Rig#start} later revives what is still dead.
+ */
+final class Injector {
+  private static final int WAVE = 50;
+  private static final int RESTOCK = 200;
+  private static final int LOST_REPLIES = 3;
+
+  /** Longer than the Redis timeout, a lock's lease, an idle transaction and the relay's lease. */
+  private static final int PAST_EVERY_TIMEOUT_MILLIS = 5500;
+
+  private final Rig rig;
+  private final Sale sale;
+  private final Crowd crowd;
+  private final AtomicInteger stock;
+  private final SplittableRandom random;
+
+  Injector(Rig rig, Sale sale, Crowd crowd, AtomicInteger stock, SplittableRandom random) {
+    this.rig = rig;
+    this.sale = sale;
+    this.crowd = crowd;
+    this.stock = stock;
+    this.random = random;
+  }
+
+  void inject(Fault fault) {
+    pause(random.nextInt(100, 800));
+    switch (fault) {
+      case GATEWAY_KILLED -> midCommit(any(rig.gateways).child::kill);
+      case GATEWAY_FROZEN -> freezeGateway();
+      case ROLLING_RESTART -> rig.gateways.forEach(this::restart);
+      case REDIS_WIPED -> onPrimaries("FLUSHALL");
+      case REDIS_OLD_SNAPSHOT -> restartFromSnapshot((RedisServer) rig.redis);
+      case REDIS_FROZEN -> freezeRedis((RedisServer) rig.redis);
+      case REDIS_OUT_OF_MEMORY -> exhaustMemory();
+      case REDIS_KEY_EVICTED -> evictKey();
+      case REDIS_REPLY_LOST -> loseReplies(rig.redisProxies.get(0), Crowd.BUYER);
+      case SENTINEL_FAILOVER -> failOver((SentinelGroup) rig.redis);
+      case CLUSTER_PRIMARY_LOST -> losePrimary((RedisCluster) rig.redis);
+      case CLUSTER_SLOTS_MOVED -> moveSlots((RedisCluster) rig.redis);
+      case LEDGER_KILLED -> outage(rig.database::kill, rig.database::start);
+      case LEDGER_REPLY_LOST -> loseReplies(rig.ledgerProxy, "COMMIT");
+      case KAFKA_DOWN -> outage(rig.kafka::kill, rig.kafka::start);
+      case EDITS -> edit();
+      case MIX -> throw new IllegalArgumentException("a mix is injected part by part");
+    }
+  }
+
+  private void wave() {
+    crowd.wave(WAVE);
+    pause(random.nextInt(5, 40));
+  }
+
+  /** A slow ledger holds the wave between Redis and the commit, and some of it mid-transaction. */
+  private void midCommit(Runnable strike) {
+    rig.ledgerProxy.delay(Duration.ofMillis(100));
+    wave();
+    pause(random.nextInt(50, 250));
+    strike.run();
+    rig.ledgerProxy.delay(Duration.ZERO);
+  }
+
+  private void freezeGateway() {
+    GatewayProcess gateway = any(rig.gateways);
+    midCommit(gateway.child::freeze);
+    pause(PAST_EVERY_TIMEOUT_MILLIS);
+    gateway.child.thaw();
+  }
+
+  private void restart(GatewayProcess gateway) {
+    wave();
+    gateway.child.stop();
+    gateway.start();
+  }
+
+  private void onPrimaries(String... command) {
+    List<RedisServer> primaries = rig.redis.primaries();
+    wave();
+    primaries.forEach(primary -> primary.command(command));
+  }
+
+  private void restartFromSnapshot(RedisServer redis) {
+    onPrimaries("SAVE");
+    wave();
+    pause(random.nextInt(300, 800));
+    wave();
+    redis.kill();
+    redis.start();
+  }
+
+  private void freezeRedis(RedisServer redis) {
+    wave();
+    redis.freeze();
+    pause(random.nextInt(2500, 3500));
+    redis.thaw();
+  }
+
+  private void exhaustMemory() {
+    onPrimaries("CONFIG", "SET", "maxmemory", "1");
+    pause(random.nextInt(1000, 2000));
+    onPrimaries("CONFIG", "SET", "maxmemory", "0");
+  }
+
+  private record Key(RedisServer server, String name) {}
+
+  private List<Key> shelfKeys() {
+    return rig.redis.primaries().stream()
+        .flatMap(
+            server ->
+                server
+                    .command("KEYS", "*}:" + sale.couponId + ":*")
+                    .lines()
+                    .map(name -> new Key(server, name)))
+        .sorted(Comparator.comparing(Key::name))
+        .toList();
+  }
+
+  private Key anyShelfKey() {
+    Wait.until("the shelf is loaded", () -> !shelfKeys().isEmpty());
+    return any(shelfKeys());
+  }
+
+  private void evictKey() {
+    Key key = anyShelfKey();
+    wave();
+    key.server().command("DEL", key.name());
+  }
+
+  /** First single replies, each with its connection; then all of them, with no word of it. */
+  private void loseReplies(Proxy proxy, String request) {
+    crowd.want(true);
+    for (int n = 0; n < LOST_REPLIES; n++) {
+      int before = proxy.lostReplies();
+      proxy.loseReplyTo(request);
+      crowd.wave(WAVE / 2);
+      Wait.until("a reply is lost", () -> proxy.lostReplies() > before);
+      pause(random.nextInt(100, 400));
+    }
+    proxy.loseReplies();
+    wave();
+    pause(random.nextInt(300, 1200));
+    proxy.restore();
+  }
+
+  /** The first gateway is cut off from the Sentinels, so for a while both primaries sell. */
+  private void failOver(SentinelGroup group) {
+    RedisServer replica = group.replica();
+    replica.command("CONFIG", "SET", "masterauth", "lag");
+    replica.command("CLIENT", "KILL", "TYPE", "master");
+    rig.redisProxies.forEach(Proxy::cut);
+    wave();
+    pause(random.nextInt(200, 600));
+    group.failover();
+    replica.command("CONFIG", "SET", "masterauth", "");
+    wave();
+    pause(random.nextInt(1500, 2500));
+    rig.redisProxies.forEach(Proxy::restore);
+  }
+
+  private void losePrimary(RedisCluster cluster) {
+    RedisServer primary = anyShelfKey().server();
+    wave();
+    primary.kill();
+    cluster.awaitFailover(primary);
+  }
+
+  private void moveSlots(RedisCluster cluster) {
+    for (int n = 0; n < 2; n++) {
+      int slot = cluster.slotOf(anyShelfKey().name());
+      cluster.moveSlot(
+          slot,
+          () -> {
+            crowd.wave(WAVE / 10);
+            pause(random.nextInt(20, 150));
+          });
+    }
+  }
+
+  private void outage(Runnable kill, Runnable start) {
+    wave();
+    kill.run();
+    pause(random.nextInt(500, 1500));
+    start.run();
+  }
+
+  private void edit() {
+    operate(HttpMethod.PATCH, "", "{\"totalStock\":" + stock.addAndGet(RESTOCK) + "}");
+    operate(HttpMethod.PATCH, "", "{\"shards\":" + any(List.of(2, 4, 12)) + "}");
+    operate(HttpMethod.POST, "/preheat", "");
+    operate(HttpMethod.POST, "/pause", "");
+    operate(HttpMethod.POST, "/resume", "");
+  }
+
+  private void operate(HttpMethod method, String suffix, String body) {
+    int gateway = random.nextInt(Rig.GATEWAYS);
+    pause(random.nextInt(0, 400));
+    crowd.wave(WAVE / 2);
+    Drill.await(crowd.on(() -> sale.operate(method, suffix, body, gateway)));
+  }
+
+  private <T> T any(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  private static void pause(int millis) {
+    Wait.pause(Duration.ofMillis(millis));
+  }
+}

@@ -1,0 +1,50 @@
+package io.seckill.drill;
+
+import static java.util.stream.Collectors.joining;
+
+import io.seckill.drill.Fault.Target;
+import io.seckill.redis.RedisSettings.Mode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+
+/** One drill's schedule. The same fault and seed give the same plan and the same visitors. */
+record Plan(long seed, Fault fault, Mode mode, int shards, List<Fault> parts) {
+  private static final List<Integer> SHARDS = List.of(1, 1, 3, 6);
+
+  /** Successive seeds go round {@code faults}. */
+  static Plan of(long seed, List<Fault> faults) {
+    Fault fault = faults.get(Math.floorMod(seed, faults.size()));
+    SplittableRandom random = new SplittableRandom(seed);
+    Mode mode = fault.mode(random);
+    int shards = SHARDS.get(random.nextInt(SHARDS.size()));
+    return new Plan(
+        seed, fault, mode, shards, fault == Fault.MIX ? mix(mode, random) : List.of(fault));
+  }
+
+  /** One fault of Redis, and two of other things. */
+  private static List<Fault> mix(Mode mode, SplittableRandom random) {
+    List<Target> others =
+        new ArrayList<>(List.of(Target.GATEWAY, Target.LEDGER, Target.KAFKA, Target.COUPON));
+    List<Target> targets = new ArrayList<>(List.of(Target.REDIS));
+    while (targets.size() < 3) {
+      targets.add(others.remove(random.nextInt(others.size())));
+    }
+    return targets.stream()
+        .map(target -> Fault.mixable(target, mode))
+        .map(faults -> faults.get(random.nextInt(faults.size())))
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return "seed %d: %s (%s, %d %s)"
+        .formatted(
+            seed,
+            parts.stream().map(Fault::toString).collect(joining(" + ")),
+            mode.name().toLowerCase(Locale.ROOT),
+            shards,
+            shards == 1 ? "shard" : "shards");
+  }
+}

@@ -1,0 +1,106 @@
+package io.seckill.drill;
+
+import com.fasterxml.uuid.impl.UUIDUtil;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Status;
+import io.seckill.dev.SqlServer;
+import io.seckill.drill.History.Event;
+import io.seckill.drill.History.Row;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+
+/** Reads the ledger's table and the topic directly, so that no gateway vouches for itself. */
+final class Records implements AutoCloseable {
+  private static final String CLAIMS =
+      "SELECT id, buyer_id, quantity, status, version, restocked, request_key, order_id"
+          + " FROM claims WHERE coupon_id = ?";
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private record CloudEvent(Claim data) {}
+
+  private final Rig rig;
+  private final KafkaConsumer<String, String> consumer;
+  private final Map<String, List<Event>> byCoupon = new HashMap<>();
+
+  Records(Rig rig) {
+    this.rig = rig;
+    Map<String, Object> config =
+        Map.of(
+            "bootstrap.servers",
+            rig.kafka.servers(),
+            "auto.offset.reset",
+            "earliest",
+            "allow.auto.create.topics",
+            false,
+            "max.poll.records",
+            10_000);
+    consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
+  }
+
+  List<Row> ledger(String couponId) {
+    try (Connection connection = SqlServer.connect(rig.databaseUrl);
+        PreparedStatement select = connection.prepareStatement(CLAIMS)) {
+      select.setString(1, couponId);
+      List<Row> rows = new ArrayList<>();
+      try (ResultSet row = select.executeQuery()) {
+        while (row.next()) {
+          rows.add(
+              new Row(
+                  id(row.getObject(1)),
+                  row.getString(2),
+                  row.getInt(3),
+                  Status.of(row.getString(4)),
+                  row.getInt(5),
+                  row.getBoolean(6),
+                  row.getString(7),
+                  row.getString(8)));
+        }
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw new IllegalStateException("cannot read the ledger: " + e.getMessage(), e);
+    }
+  }
+
+  /** MariaDB's column is 16 bytes. */
+  private static UUID id(Object column) {
+    return column instanceof byte[] bytes ? UUIDUtil.uuid(bytes) : (UUID) column;
+  }
+
+  /** The coupon's events that have arrived so far. */
+  List<Event> events(String couponId) {
+    if (consumer.assignment().isEmpty()) {
+      consumer.assign(
+          consumer.partitionsFor(rig.topic).stream()
+              .map(partition -> new TopicPartition(rig.topic, partition.partition()))
+              .toList());
+    }
+    if (!consumer.assignment().isEmpty()) {
+      for (ConsumerRecord<String, String> record : consumer.poll(POLL)) {
+        Claim claim = Json.stored(record.value(), CloudEvent.class).data();
+        byCoupon
+            .computeIfAbsent(claim.couponId(), first -> new ArrayList<>())
+            .add(new Event(claim.id(), claim.version(), claim.status()));
+      }
+    }
+    return List.copyOf(byCoupon.getOrDefault(couponId, List.of()));
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}

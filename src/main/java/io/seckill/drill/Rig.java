@@ -1,0 +1,95 @@
+package io.seckill.drill;
+
+import static java.util.stream.Collectors.joining;
+
+import io.seckill.dev.KafkaServer;
+import io.seckill.dev.Proxy;
+import io.seckill.dev.RedisServer;
+import io.seckill.dev.RedisSetup;
+import io.seckill.dev.SentinelGroup;
+import io.seckill.dev.SqlServer;
+import io.seckill.dev.Together;
+import io.seckill.redis.RedisSettings.Mode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** Three gateways on one arrangement of Redis and a new database. It serves many drills. */
+final class Rig implements AutoCloseable {
+  static final int GATEWAYS = 3;
+
+  final RedisSetup redis;
+  final SqlServer database;
+  final KafkaServer kafka;
+  final String databaseUrl;
+  final String topic = "drill." + UUID.randomUUID();
+  final Proxy ledgerProxy;
+
+  /** Before a single Redis, for all gateways; before each Sentinel, for the first gateway. */
+  final List<Proxy> redisProxies;
+
+  final List<GatewayProcess> gateways;
+
+  /** {@code database} must run already. */
+  Rig(Path parent, Mode mode, SqlServer database, KafkaServer kafka) {
+    Path dir = parent.resolve(mode.name().toLowerCase(Locale.ROOT));
+    this.redis = RedisSetup.of(mode, dir.resolve("redis"));
+    this.database = database;
+    this.kafka = kafka;
+    this.databaseUrl = database.newDatabase();
+    this.ledgerProxy = new Proxy(database.port());
+    List<RedisServer> fronted =
+        redis instanceof SentinelGroup group
+            ? group.sentinels()
+            : redis instanceof RedisServer single ? List.of(single) : List.of();
+    this.redisProxies = fronted.stream().map(server -> new Proxy(server.port())).toList();
+    this.gateways =
+        IntStream.range(0, GATEWAYS)
+            .mapToObj(n -> new GatewayProcess(dir.resolve("gateway-" + n), env(mode, n)))
+            .toList();
+  }
+
+  private Map<String, String> env(Mode mode, int gateway) {
+    Map<String, String> env = new HashMap<>(redis.env());
+    if (mode == Mode.STANDALONE || (mode == Mode.SENTINEL && gateway == 0)) {
+      env.put(
+          "SECKILL_REDIS_URL",
+          redisProxies.stream()
+              .map(proxy -> "redis://127.0.0.1:" + proxy.port())
+              .collect(joining(",")));
+    }
+    env.put("SECKILL_DATABASE_URL", ledgerProxy.through(databaseUrl));
+    env.put("SECKILL_KAFKA_SERVERS", kafka.servers());
+    env.put("SECKILL_KAFKA_CLAIMS_TOPIC", topic);
+    env.put("SECKILL_KAFKA_REBUILD_TOPIC", topic + ".rebuild");
+    return env;
+  }
+
+  /** Starts whatever does not run, and puts replicas back in their place. */
+  void start() {
+    Together.run(List.<Runnable>of(redis::start, database::start, kafka::start));
+    List<Runnable> starts = new ArrayList<>();
+    gateways.forEach(gateway -> starts.add(gateway::start));
+    Together.run(starts);
+  }
+
+  List<Integer> runningGateways() {
+    return IntStream.range(0, GATEWAYS)
+        .filter(n -> gateways.get(n).child.isRunning())
+        .boxed()
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    gateways.forEach(GatewayProcess::close);
+    redis.close();
+    ledgerProxy.close();
+    redisProxies.forEach(Proxy::close);
+  }
+}

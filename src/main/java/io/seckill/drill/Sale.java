@@ -1,0 +1,181 @@
+package io.seckill.drill;
+
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Json;
+import io.seckill.drill.Calls.Reply;
+import io.seckill.drill.History.Answer;
+import io.seckill.drill.History.Ask;
+import io.seckill.drill.History.Checkout;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for one coupon as the contract tells clients to, and writes down every answer. */
+final class Sale {
+  private static final int IMPATIENT_MILLIS = 2000;
+  private static final int RECONNECT_MILLIS = 100;
+  private static final int MAX_ATTEMPTS = 200;
+
+  private record Problem(@Nullable String code) {}
+
+  private record Order(String buyerId, String orderId) {}
+
+  final String couponId;
+  private final Vertx vertx;
+  private final Calls calls;
+  private final long origin = System.nanoTime();
+  private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
+  private final Queue<Checkout> checkouts = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private volatile boolean over;
+  private volatile boolean soldOut;
+
+  Sale(Vertx vertx, Calls calls, String couponId) {
+    this.vertx = vertx;
+    this.calls = calls;
+    this.couponId = couponId;
+  }
+
+  long now() {
+    return System.nanoTime() - origin;
+  }
+
+  List<Answer> answers() {
+    return List.copyOf(answers);
+  }
+
+  List<Checkout> checkouts() {
+    return List.copyOf(checkouts);
+  }
+
+  boolean isStill() {
+    return inFlight.get() == 0;
+  }
+
+  boolean heardSoldOut() {
+    return soldOut;
+  }
+
+  boolean isOver() {
+    return over;
+  }
+
+  /** No request is sent again from now on. */
+  void end() {
+    over = true;
+  }
+
+  /** One attempt. {@code async} says {@code Prefer: respond-async}. */
+  Future<Reply> askOnce(Ask ask, int gateway, boolean async) {
+    Map<String, String> headers = new HashMap<>(Map.of("X-User-Id", ask.buyer()));
+    if (!ask.key().isEmpty()) {
+      headers.put("Idempotency-Key", ask.key());
+    }
+    if (async) {
+      headers.put("Prefer", "respond-async");
+    }
+    long sentAt = now();
+    inFlight.incrementAndGet();
+    return calls
+        .claim(gateway, couponId, headers, "{\"quantity\":" + ask.quantity() + "}")
+        .andThen(
+            reply -> {
+              answers.add(answer(ask, gateway, sentAt, reply.result()));
+              inFlight.decrementAndGet();
+            });
+  }
+
+  private Answer answer(Ask ask, int gateway, long sentAt, Reply reply) {
+    String code = reply.status() == History.SILENCE ? reply.body() : "";
+    if (reply.status() >= 400 && reply.body().startsWith("{")) {
+      code = String.valueOf(Json.stored(reply.body(), Problem.class).code());
+    }
+    if (code.equals("sold_out")) {
+      soldOut = true;
+    }
+    return new Answer(ask, gateway, sentAt, now(), reply.status(), code, claimIn(reply));
+  }
+
+  static @Nullable Claim claimIn(Reply reply) {
+    return reply.status() / 100 == 2 ? Json.stored(reply.body(), Claim.class) : null;
+  }
+
+  Future<Reply> ask(Ask ask, int gateway, boolean async) {
+    return insist(gateway, next -> askOnce(ask, next, async));
+  }
+
+  Future<Reply> move(Claim claim, String move, String orderId, int gateway) {
+    String body = move.equals("cancel") ? "{}" : Json.text(new Order(claim.buyerId(), orderId));
+    return insist(
+        gateway,
+        next -> {
+          inFlight.incrementAndGet();
+          return calls
+              .admin(next, HttpMethod.POST, "/claims/" + claim.id() + "/" + move, body)
+              .andThen(
+                  reply -> {
+                    Claim moved = claimIn(reply.result());
+                    int version = moved == null ? 0 : moved.version();
+                    checkouts.add(
+                        new Checkout(claim.id(), move, orderId, reply.result().status(), version));
+                    inFlight.decrementAndGet();
+                  });
+        });
+  }
+
+  /** An operator's call about this coupon. Fails unless it ends in success. */
+  Future<Reply> operate(HttpMethod method, String suffix, String body, int gateway) {
+    return insist(gateway, next -> calls.admin(next, method, "/coupons/" + couponId + suffix, body))
+        .compose(
+            reply ->
+                reply.status() / 100 == 2
+                    ? Future.succeededFuture(reply)
+                    : Future.failedFuture(
+                        new IllegalStateException(method + suffix + ": " + reply)));
+  }
+
+  private Future<Reply> insist(int gateway, IntFunction<Future<Reply>> send) {
+    Promise<Reply> settled = Promise.promise();
+    attempt(gateway, 1, send, settled);
+    return settled.future();
+  }
+
+  /**
+   * A slow gateway is not waited for: the next one is asked too. The slow answer still counts when
+   * it comes, as it would in a browser's other tab.
+   */
+  private void attempt(
+      int gateway, int number, IntFunction<Future<Reply>> send, Promise<Reply> settled) {
+    Promise<Long> again = Promise.promise();
+    long impatience = vertx.setTimer(IMPATIENT_MILLIS, timer -> again.tryComplete(1L));
+    send.apply(gateway % Rig.GATEWAYS)
+        .onFailure(settled::tryFail)
+        .onSuccess(
+            reply -> {
+              vertx.cancelTimer(impatience);
+              if (reply.open() && number < MAX_ATTEMPTS && !over) {
+                again.tryComplete(Math.max(RECONNECT_MILLIS, 1000L * reply.retryAfterSeconds()));
+              } else {
+                settled.tryComplete(reply);
+              }
+            });
+    again
+        .future()
+        .compose(vertx::timer)
+        .onSuccess(
+            due -> {
+              if (!settled.future().isComplete() && number < MAX_ATTEMPTS) {
+                attempt(gateway + 1, number + 1, send, settled);
+              }
+            });
+  }
+}

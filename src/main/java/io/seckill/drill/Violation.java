@@ -1,0 +1,25 @@
+package io.seckill.drill;
+
+/** One broken promise. {@code count} is in units for stock, and otherwise in cases. */
+record Violation(Kind kind, int count, String evidence) {
+  /** The columns of the table. */
+  enum Kind {
+    OVERSOLD("oversold"),
+    OVER_LIMIT("over limit"),
+    LOST_WIN("lost wins"),
+    STRANDED("stranded"),
+    BAD_RETRY("bad retries"),
+    BAD_MOVE("bad moves"),
+    MISSING_EVENT("missing events"),
+    BAD_EVENT("other"),
+    NOISY_DATABASE("other"),
+    OFF_CONTRACT("other"),
+    STALLED("other");
+
+    final String column;
+
+    Kind(String column) {
+      this.column = column;
+    }
+  }
+}
