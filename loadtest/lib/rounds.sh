@@ -100,9 +100,9 @@ check_wins() {
 # run_wins KEY NAME COUPON [COMMAND...]: the command runs the moment that the load ends.
 run_wins() {
   local name=$2 before sold wins
+  await_quiet
   sold=$(units_sold "$name" "$3")
   is_gateway "$name" && before=$(answers "$name" won)
-  await_quiet
   start_clocks "$name"
   crowd "${url[$name]}" "$3" "$seconds"
   "${@:4}"
