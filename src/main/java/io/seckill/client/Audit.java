@@ -1,7 +1,15 @@
 package io.seckill.client;
 
+import java.util.List;
+
 /** A coupon's units, as the ledger and the shelf count them. */
-public record Audit(long totalStock, long sold, long pending, long shelfStock, boolean consistent) {
+public record Audit(
+    long totalStock,
+    long sold,
+    long pending,
+    long shelfStock,
+    boolean consistent,
+    List<String> warnings) {
   /** Nothing is on its way between shelf and ledger, and every unit is accounted for. */
   public boolean atRest() {
     return consistent && pending == 0 && sold + shelfStock == totalStock;

@@ -1,6 +1,7 @@
 package io.seckill.client;
 
 import io.seckill.coupon.Json;
+import io.seckill.sheet.Mistake;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,6 @@ public final class Refused extends RuntimeException {
       @Nullable String code,
       @Nullable String detail,
       @Nullable List<Mistake> errors) {}
-
-  public record Mistake(@Nullable Long row, @Nullable String column, String cause) {
-    public String describe() {
-      return (row == null ? "" : "row " + row + (column == null ? "" : ", " + column) + ": ")
-          + cause;
-    }
-  }
 
   private final transient Problem problem;
 

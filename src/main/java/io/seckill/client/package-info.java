@@ -1,4 +1,6 @@
-/** A blocking client of the management port, for commands. Calls {@code coupon}. */
+/**
+ * A blocking client of the management port, for commands. Calls {@code coupon} and {@code sheet}.
+ */
 @NullMarked
 package io.seckill.client;
 

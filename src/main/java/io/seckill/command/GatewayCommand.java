@@ -10,6 +10,7 @@ import io.seckill.client.Unreachable;
 import io.seckill.coupon.Json;
 import io.seckill.coupon.Rejection;
 import io.seckill.settings.InvalidSettings;
+import io.seckill.sheet.Mistake;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -116,6 +117,10 @@ abstract class GatewayCommand implements Callable<Integer> {
     }
   }
 
+  final Duration timeout() {
+    return Duration.ofSeconds(timeout);
+  }
+
   private AdminClient connect() {
     String bearer = token == null ? defaults.token() : token;
     if (!CharMatcher.inRange(' ', '~').matchesAllOf(bearer)) {
@@ -124,8 +129,7 @@ abstract class GatewayCommand implements Callable<Integer> {
     if (timeout < 1) {
       throw Rejection.invalid("--timeout must be 1 or more");
     }
-    return new AdminClient(
-        adminUrl == null ? defaults.adminUrl() : adminUrl, bearer, Duration.ofSeconds(timeout));
+    return new AdminClient(adminUrl == null ? defaults.adminUrl() : adminUrl, bearer, timeout());
   }
 
   private void report(Terminal terminal, Refused refused) {
@@ -133,7 +137,7 @@ abstract class GatewayCommand implements Callable<Integer> {
     if (json) {
       terminal.json(problem);
     }
-    List<Refused.Mistake> mistakes = problem.errors() == null ? List.of() : problem.errors();
+    List<Mistake> mistakes = problem.errors() == null ? List.of() : problem.errors();
     if (mistakes.size() > 1) {
       mistakes.forEach(mistake -> terminal.note(mistake.describe()));
     }

@@ -1,6 +1,7 @@
 package io.seckill.command;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import io.seckill.coupon.Json;
 import java.io.PrintWriter;
@@ -70,6 +71,16 @@ final class Terminal {
       }
       line(String.join("  ", cells).stripTrailing());
     }
+  }
+
+  /** Prints a JSON object as a name and a value on each line. */
+  void fields(String json) {
+    List<List<String>> rows = new ArrayList<>();
+    Json.stored(json, JsonNode.class)
+        .forEachEntry(
+            (name, value) ->
+                rows.add(List.of(name, value.isTextual() ? value.asText() : value.toString())));
+    table(rows);
   }
 
   /** One line that is redrawn on a terminal, and a line every two seconds in a log. */

@@ -84,7 +84,10 @@ final class Comparison {
       note(Kind.OVERSOLD, units + " of " + plan.stock());
     }
     if (!audit.atRest() || audit.sold() != units || audit.totalStock() != plan.stock()) {
-      note(Kind.AUDIT, units + " units in claims, " + audit);
+      note(
+          Kind.AUDIT,
+          "%d units in claims; sold %d, pending %d, on the shelf %d"
+              .formatted(units, audit.sold(), audit.pending(), audit.shelfStock()));
     }
     return List.copyOf(found.values());
   }

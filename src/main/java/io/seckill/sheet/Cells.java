@@ -28,7 +28,7 @@ final class Cells {
   private Cells() {}
 
   static int whole(String cell, int least, int most) {
-    String text = Normalizer.normalize(cell, Normalizer.Form.NFKC);
+    String text = Normalizer.normalize(unrounded(cell), Normalizer.Form.NFKC);
     if (DOT_OR_THOUSANDS.matcher(text).matches()) {
       throw Rejection.invalid(
           quote(cell) + " could be thousands or a fraction: write it without the dot");

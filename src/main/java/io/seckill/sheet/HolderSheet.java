@@ -2,12 +2,14 @@ package io.seckill.sheet;
 
 import io.seckill.coupon.Holder;
 import io.seckill.coupon.Names;
+import io.seckill.coupon.Rejection;
 import io.seckill.coupon.Terms;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A file of buyers who hold a coupon from an earlier system. */
 public final class HolderSheet {
@@ -16,6 +18,8 @@ public final class HolderSheet {
           "buyerId buyer userId user 用户ID 买家ID 会员ID 用户 买家",
           "quantity qty 数量 领取数量",
           "claimedAt 领取时间");
+
+  private static final Pattern SUM = Pattern.compile("(?i)((grand |sub)?total|sum|合计|总计|小计)[:：]?");
 
   private HolderSheet() {}
 
@@ -32,8 +36,7 @@ public final class HolderSheet {
         maxRows,
         mistakes,
         row -> {
-          String buyerId =
-              row.read("buyerId", cell -> Names.opaque("buyerId", Cells.unrounded(cell)));
+          String buyerId = row.read("buyerId", HolderSheet::buyerId);
           Long first = buyerId == null ? null : rowByBuyer.putIfAbsent(buyerId, row.number());
           if (buyerId != null && first != null) {
             row.reject("buyerId", Mistakes.quote(buyerId) + " is also in row " + first);
@@ -50,5 +53,12 @@ public final class HolderSheet {
         });
     mistakes.throwIfAny();
     return holders;
+  }
+
+  private static String buyerId(String cell) {
+    if (SUM.matcher(cell).matches()) {
+      throw Rejection.invalid(Mistakes.quote(cell) + " looks like a row of totals: delete it");
+    }
+    return Names.opaque("buyerId", Cells.unrounded(cell));
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param column its heading as the file spells it; null for a row as a whole
  */
 public record Mistake(@Nullable Long row, @Nullable String column, String cause) {
-  String describe() {
+  public String describe() {
     return (row == null ? "" : "row " + row + (column == null ? "" : ", " + column) + ": ") + cause;
   }
 }

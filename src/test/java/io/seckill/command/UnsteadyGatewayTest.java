@@ -107,7 +107,10 @@ class UnsteadyGatewayTest {
     } else if (request.method() == HttpMethod.PUT) {
       Bodies.send(request, 201, Map.of());
     } else if (request.path().endsWith("/audit")) {
-      Bodies.send(request, 200, new Audit(BUYERS, ledger.size(), 0, BUYERS - ledger.size(), true));
+      Bodies.send(
+          request,
+          200,
+          new Audit(BUYERS, ledger.size(), 0, BUYERS - ledger.size(), true, List.of()));
     } else {
       Bodies.send(request, 200, Map.of("claims", ledger.values()));
     }

@@ -95,16 +95,16 @@ class ComparisonTest {
   void anAuditThatDisagreesIsFound() {
     for (Audit audit :
         List.of(
-            new Audit(2, 1, 0, 1, true),
-            new Audit(2, 2, 1, 0, true),
-            new Audit(2, 2, 0, 1, true),
-            new Audit(2, 2, 0, 0, false))) {
+            new Audit(2, 1, 0, 1, true, List.of()),
+            new Audit(2, 2, 1, 0, true, List.of()),
+            new Audit(2, 2, 0, 1, true, List.of()),
+            new Audit(2, 2, 0, 0, false, List.of()))) {
       assertThat(differences(audit)).singleElement().asString().startsWith("audit ");
     }
   }
 
   private List<String> differences() {
-    return differences(new Audit(2, ledger.size(), 0, 2 - ledger.size(), true));
+    return differences(new Audit(2, ledger.size(), 0, 2 - ledger.size(), true, List.of()));
   }
 
   private List<String> differences(Audit audit) {

@@ -1,0 +1,34 @@
+package io.seckill.admin;
+
+import com.google.common.io.Resources;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Serves the description of both ports, without a token. */
+public final class OpenApiRoute {
+  private final Buffer description;
+
+  public OpenApiRoute() {
+    try {
+      description =
+          Buffer.buffer(
+              Resources.toByteArray(Resources.getResource(OpenApiRoute.class, "/openapi.yaml")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void addTo(AdminRouter routes) {
+    routes
+        .router()
+        .get("/openapi.yaml")
+        .handler(
+            context ->
+                context
+                    .response()
+                    .putHeader(HttpHeaders.CONTENT_TYPE, "application/yaml")
+                    .end(description));
+  }
+}

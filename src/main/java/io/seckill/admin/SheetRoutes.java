@@ -1,0 +1,159 @@
+package io.seckill.admin;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
+import io.seckill.claim.Editor;
+import io.seckill.coupon.Code;
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Rejection;
+import io.seckill.edge.Role;
+import io.seckill.http.Bodies;
+import io.seckill.http.Problems;
+import io.seckill.ledger.Coupons;
+import io.seckill.ledger.Coupons.Change;
+import io.seckill.ledger.Coupons.Edit;
+import io.seckill.ledger.Imports;
+import io.seckill.ledger.Ledger;
+import io.seckill.sheet.BadSheet;
+import io.seckill.sheet.Changes;
+import io.seckill.sheet.CouponRow;
+import io.seckill.sheet.CouponSheet;
+import io.seckill.sheet.HolderSheet;
+import io.seckill.sheet.SheetOptions;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/** The CSV forms of the routes. Add them before the JSON forms that share their paths. */
+public final class SheetRoutes {
+  private static final int MAX_FILE_BYTES = 16 * 1024 * 1024;
+  private static final List<String> HOLDER_OPTIONS = List.of("encoding", "timeZone", "dateOrder");
+  private static final List<String> COUPON_OPTIONS =
+      List.of("encoding", "timeZone", "dateOrder", "dryRun");
+
+  private final Ledger ledger;
+  private final Editor editor;
+
+  public SheetRoutes(Ledger ledger, Editor editor) {
+    this.ledger = ledger;
+    this.editor = editor;
+  }
+
+  public void addTo(AdminRouter routes) {
+    routes.route(
+        HttpMethod.POST,
+        "/coupons/import",
+        Role.OPERATE,
+        context -> listingMistakes(context, importCoupons(context)));
+    routes.route(
+        HttpMethod.POST,
+        "/coupons/:id/claims/import",
+        Role.OPERATE,
+        request -> namesCsv(request, HttpHeaders.CONTENT_TYPE),
+        context -> listingMistakes(context, importHolders(context)));
+    routes.route(
+        HttpMethod.GET,
+        "/coupons/:id/claims",
+        Role.READ,
+        request -> namesCsv(request, HttpHeaders.ACCEPT),
+        context -> new ClaimExport(ledger, context).send());
+  }
+
+  private Future<Changes> importCoupons(RoutingContext context) {
+    MultiMap query = query(context, COUPON_OPTIONS);
+    SheetOptions options = SheetOptions.parse(query::get);
+    String dryRun = query.contains("dryRun") ? query.get("dryRun") : "false";
+    if (!dryRun.equals("true") && !dryRun.equals("false")) {
+      throw Rejection.invalid("dryRun must be true or false");
+    }
+    return Bodies.read(context.request(), MAX_FILE_BYTES)
+        .compose(
+            file -> offLoop(context, () -> CouponSheet.read(file, options, Coupons.MAX_CHANGES)))
+        .compose(
+            sheet ->
+                existing(sheet.ids()).compose(found -> offLoop(context, () -> sheet.check(found))))
+        .compose(rows -> apply(context, rows, dryRun.equals("true")));
+  }
+
+  private Future<Map<String, Coupon>> existing(List<String> ids) {
+    List<Future<Optional<Coupon>>> reads = ids.stream().map(ledger.coupons()::find).toList();
+    return Future.all(reads)
+        .map(
+            all ->
+                reads.stream()
+                    .flatMap(read -> read.result().stream())
+                    .collect(toMap(Coupon::id, coupon -> coupon)));
+  }
+
+  private Future<Changes> apply(RoutingContext context, List<CouponRow> rows, boolean dryRun) {
+    List<Change> changes = rows.stream().map(row -> new Change(row.id(), row::terms)).toList();
+    String actor = AdminRouter.operator(context).name();
+    Future<List<Edit>> edited =
+        dryRun ? ledger.coupons().edit(changes, actor, true) : editor.apply(changes, actor);
+    return edited.compose(
+        edits -> offLoop(context, () -> Changes.of(dryRun, entries(rows, edits))));
+  }
+
+  private static List<Changes.Entry> entries(List<CouponRow> rows, List<Edit> edits) {
+    return Streams.zip(
+            rows.stream(),
+            edits.stream(),
+            (row, edit) -> Changes.Entry.of(row, edit.before(), edit.after()))
+        .toList();
+  }
+
+  private Future<Imports.Imported> importHolders(RoutingContext context) {
+    String couponId = AdminRouter.couponId(context);
+    SheetOptions options = SheetOptions.parse(query(context, HOLDER_OPTIONS)::get);
+    return Bodies.read(context.request(), MAX_FILE_BYTES)
+        .compose(
+            file -> offLoop(context, () -> HolderSheet.read(file, options, Imports.MAX_HOLDERS)))
+        .compose(holders -> editor.adopt(couponId, holders));
+  }
+
+  /** A misspelt dryRun must not import for real, so an unknown option is refused. */
+  private static MultiMap query(RoutingContext context, List<String> known) {
+    for (String name : context.queryParams().names()) {
+      if (known.stream().noneMatch(name::equalsIgnoreCase)) {
+        throw Rejection.invalid(name + " is not an option: use " + String.join(", ", known));
+      }
+    }
+    return context.queryParams();
+  }
+
+  private static boolean namesCsv(HttpServerRequest request, CharSequence header) {
+    return Strings.nullToEmpty(request.getHeader(header))
+        .toLowerCase(Locale.ROOT)
+        .contains("text/csv");
+  }
+
+  /** In order, so that one file is parsed at a time. */
+  private static <T> Future<T> offLoop(RoutingContext context, Callable<T> work) {
+    return context.vertx().executeBlocking(work, true);
+  }
+
+  private static Future<?> listingMistakes(RoutingContext context, Future<?> imported) {
+    return imported.recover(
+        failure -> {
+          if (!(failure instanceof BadSheet sheet)) {
+            return Future.failedFuture(failure);
+          }
+          Problems.send(
+              context.request(),
+              Code.INVALID_REQUEST,
+              String.valueOf(sheet.getMessage()),
+              sheet.mistakes());
+          return Future.succeededFuture();
+        });
+  }
+}

@@ -1,0 +1,132 @@
+package io.seckill.check;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.seckill.coupon.Coupon;
+import io.seckill.coupon.Rejection;
+import io.seckill.coupon.SaleState;
+import io.seckill.events.Kafka;
+import io.seckill.ledger.Ledger;
+import io.seckill.redis.Redis;
+import io.seckill.stock.Audit;
+import io.seckill.stock.Stock;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the checks side by side. A server that is away is a finding, not a failure of the call. */
+public final class PreSale {
+  /** {@code ok} means that no check failed; some may warn. */
+  public record Report(boolean ok, List<Finding> checks) {}
+
+  private static final String SERVERS_FIRST = "Get the checks of redis and ledger to pass first.";
+
+  private final Vertx vertx;
+  private final Ledger ledger;
+  private final Redis redis;
+  private final Stock stock;
+  private final @Nullable Kafka kafka;
+
+  public PreSale(Vertx vertx, Ledger ledger, Redis redis, Stock stock, @Nullable Kafka kafka) {
+    this.vertx = vertx;
+    this.ledger = ledger;
+    this.redis = redis;
+    this.stock = stock;
+    this.kafka = kafka;
+  }
+
+  public Future<Report> servers() {
+    return report(serverChecks());
+  }
+
+  /** The servers and one coupon. Fails with a {@link Rejection} if there is no such coupon. */
+  public Future<Report> sale(String couponId) {
+    Future<Coupon> coupon = ledger.coupons().get(couponId);
+    Future<List<Finding>> sale = coupon.map(found -> List.of(state(found)));
+    Future<List<Finding>> shelf =
+        coupon
+            .compose(found -> stock.audit(couponId))
+            .map(audit -> List.of(shelf(couponId, audit)));
+    return report(
+            Stream.concat(
+                serverChecks(),
+                Stream.of(
+                    Finding.orFail("sale", sale, SERVERS_FIRST),
+                    Finding.orFail("shelf", shelf, SERVERS_FIRST))))
+        .compose(
+            report ->
+                coupon.cause() instanceof Rejection unknown
+                    ? Future.failedFuture(unknown)
+                    : succeededFuture(report));
+  }
+
+  private Stream<Future<List<Finding>>> serverChecks() {
+    Future<Finding> events =
+        kafka == null
+            ? succeededFuture(Finding.ok("kafka", "Events are turned off."))
+            : EventFlow.check(vertx, kafka, ledger.outbox());
+    return Stream.of(
+        Finding.orFail(
+            "redis",
+            redis.warnings().map(found -> settings("redis", found, Finding.Status.WARN)),
+            "Start Redis, or correct redis.url. Nobody can win without it."),
+        Finding.orFail(
+            "ledger",
+            ledger.warnings().map(found -> settings("ledger", found, Finding.Status.FAIL)),
+            "Start the database, or correct database.url. Nobody can win without it."),
+        Finding.orFail("clocks", Clocks.check(redis, ledger).map(List::of), SERVERS_FIRST),
+        Finding.orFail(
+            "kafka", events.map(List::of), "Start Kafka, or correct the kafka settings."));
+  }
+
+  /** A setting of Redis can stall a sale, but only one of the ledger can lose a win. */
+  private static List<Finding> settings(String name, List<String> warnings, Finding.Status grade) {
+    return warnings.isEmpty()
+        ? List.of(Finding.ok(name, "It answers, and no unsafe setting was found."))
+        : warnings.stream()
+            .map(warning -> new Finding(name, grade, "It answers, but may be unsafe.", warning))
+            .toList();
+  }
+
+  private static Finding state(Coupon coupon) {
+    int left = coupon.tally().remaining();
+    SaleState state = SaleState.of(coupon.terms(), left, Instant.now());
+    if (state == SaleState.ENDED) {
+      return Finding.fail(
+          "sale", "It ended at " + coupon.terms().closesAt() + ".", "Move endsAt or validUntil.");
+    }
+    if (coupon.terms().paused()) {
+      return Finding.fail("sale", "It is paused.", "Run: seckill coupon resume " + coupon.id());
+    }
+    if (left == 0) {
+      return Finding.warn("sale", "No stock is left.", "Raise totalStock to sell more.");
+    }
+    String when = state == SaleState.UPCOMING ? "opens at " + coupon.terms().startsAt() : "is open";
+    return Finding.ok("sale", "It " + when + ", with " + left + " units left.");
+  }
+
+  private static Finding shelf(String couponId, Audit audit) {
+    String preheat = "Run: seckill preheat " + couponId;
+    if (audit.shards() == 0) {
+      return Finding.fail("shelf", "Its stock is not loaded into Redis.", preheat);
+    }
+    return audit.consistent()
+        ? Finding.ok(
+            "shelf", "It holds " + audit.shelfStock() + " units, and agrees with the ledger.")
+        : Finding.fail("shelf", "It differs from the ledger.", preheat);
+  }
+
+  private static Future<Report> report(Stream<Future<List<Finding>>> checks) {
+    List<Future<List<Finding>>> running = checks.toList();
+    return Future.all(running)
+        .map(all -> running.stream().flatMap(check -> check.result().stream()).toList())
+        .map(
+            findings ->
+                new Report(
+                    findings.stream().noneMatch(found -> found.status() == Finding.Status.FAIL),
+                    findings));
+  }
+}

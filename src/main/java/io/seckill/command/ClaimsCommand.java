@@ -1,0 +1,125 @@
+package io.seckill.command;
+
+import io.seckill.client.AdminClient;
+import io.seckill.client.Answer;
+import io.seckill.client.ClaimView;
+import io.seckill.client.Imported;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Rejection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "claims",
+    header = "Find, export and import claims.",
+    subcommands = {ClaimsCommand.Find.class, ClaimsExportCommand.class, ClaimsCommand.Import.class})
+public final class ClaimsCommand {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Command(name = "find", header = "Show one claim with its history, or a buyer's claims.")
+  static final class Find extends GatewayCommand {
+    private record Listing(List<Claim> claims) {}
+
+    @Parameters(arity = "0..1", paramLabel = "CLAIM", description = "The claim's id.")
+    @Nullable UUID id;
+
+    @Option(names = "--buyer", order = 1, paramLabel = "ID", description = "The buyer's id.")
+    @Nullable String buyerId;
+
+    @Override
+    boolean run(AdminClient gateway, Terminal terminal) throws IOException {
+      if (id != null && buyerId == null) {
+        Answer<ClaimView> claim = gateway.claim(id);
+        show(terminal, claim, () -> printHistory(claim.value(), terminal));
+      } else if (id == null && buyerId != null) {
+        Listing listing = new Listing(new ArrayList<>());
+        gateway.eachClaimOf(buyerId, listing.claims()::add);
+        if (json) {
+          terminal.json(listing);
+        } else {
+          printClaims(listing.claims(), terminal);
+        }
+      } else {
+        throw Rejection.invalid("give either a claim's id or --buyer");
+      }
+      return true;
+    }
+
+    private static void printClaims(List<Claim> claims, Terminal terminal) {
+      List<List<String>> rows = new ArrayList<>();
+      rows.add(List.of("CLAIM", "COUPON", "QUANTITY", "STATUS", "CLAIMED", "ORDER"));
+      for (Claim claim : claims) {
+        rows.add(
+            List.of(
+                claim.id().toString(),
+                claim.couponId(),
+                "" + claim.quantity(),
+                claim.status().text(),
+                claim.claimedAt().toString(),
+                Objects.toString(claim.orderId(), "-")));
+      }
+      terminal.table(rows);
+    }
+
+    private static void printHistory(ClaimView claim, Terminal terminal) {
+      terminal.line(
+          "%s: %s, %d of %s, held by %s"
+              .formatted(
+                  claim.id(),
+                  claim.status().text(),
+                  claim.quantity(),
+                  claim.couponId(),
+                  claim.buyerId()));
+      List<List<String>> rows = new ArrayList<>();
+      rows.add(List.of("TIME", "MOVE", "ACTOR", "ORDER", "REASON"));
+      for (ClaimView.Step step : claim.history()) {
+        rows.add(
+            List.of(
+                step.at().toString(),
+                step.move(),
+                step.actor(),
+                Objects.toString(step.orderId(), "-"),
+                Objects.toString(step.reason(), "-")));
+      }
+      terminal.table(rows);
+    }
+  }
+
+  @Command(
+      name = "import",
+      header = "Take over an earlier system's holders from CSV: all, or none.")
+  static final class Import extends GatewayCommand {
+    @Parameters(index = "0", paramLabel = "COUPON", description = "The coupon's id.")
+    String id = "";
+
+    @Parameters(index = "1", paramLabel = "FILE", description = "The CSV; - is standard input.")
+    Path file = Path.of("-");
+
+    @Mixin SheetFlags flags = new SheetFlags();
+
+    @Override
+    boolean run(AdminClient gateway, Terminal terminal) throws IOException {
+      byte[] csv = Inputs.read(file);
+      Answer<Imported> answer =
+          terminal.waiting("Importing", () -> gateway.importHolders(id, csv, flags.query()));
+      Imported holders = answer.value();
+      String totals =
+          "%,d imported, %,d unchanged.".formatted(holders.imported(), holders.unchanged());
+      show(terminal, answer, () -> terminal.line(totals));
+      return true;
+    }
+  }
+}

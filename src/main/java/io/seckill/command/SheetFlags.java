@@ -1,0 +1,41 @@
+package io.seckill.command;
+
+import java.util.HashMap;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The options of a CSV import, by their names in the route's query. */
+final class SheetFlags {
+  private final Map<String, String> query = new HashMap<>();
+
+  @Option(
+      names = "--encoding",
+      order = 10,
+      paramLabel = "NAME",
+      description = "Such as GB18030. Default: UTF-8.")
+  void encoding(String name) {
+    query.put("encoding", name);
+  }
+
+  @Option(
+      names = "--time-zone",
+      order = 11,
+      paramLabel = "ZONE",
+      description = "The timeZone of times that have none, such as Asia/Shanghai.")
+  void timeZone(String zone) {
+    query.put("timeZone", zone);
+  }
+
+  @Option(
+      names = "--date-order",
+      order = 12,
+      paramLabel = "ORDER",
+      description = "The dateOrder of dates such as 03/04/2027: dmy, mdy or ymd.")
+  void dateOrder(String order) {
+    query.put("dateOrder", order);
+  }
+
+  Map<String, String> query() {
+    return new HashMap<>(query);
+  }
+}

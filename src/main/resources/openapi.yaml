@@ -1,0 +1,767 @@
+openapi: 3.1.0
+info:
+  title: seckill-gateway
+  version: 0.1.0
+  description: |
+    A flash-sale gateway that commits every win before it answers. Paths under `/v1` are on the
+    public port; all others are on the management port.
+
+    Times are sent with a zone and answered in UTC. A field that does not apply is left out. Later
+    releases may add fields to answers. An unknown field in a request is a 400.
+servers:
+  - url: http://127.0.0.1:9090
+    description: The management port
+security:
+  - operator: [read]
+tags:
+  - {name: buyers, description: The public port.}
+  - {name: coupons}
+  - {name: claims}
+  - {name: operations}
+
+paths:
+  /v1/coupons/{id}/claims:
+    servers: [{url: "http://127.0.0.1:8080"}]
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    post:
+      tags: [buyers]
+      operationId: claim
+      summary: Claim a coupon
+      description: |
+        Safe to send again. A request without a key repeats the buyer's live claim without a key,
+        so a double click never takes twice. A buyer takes more, up to the limit, with a new key.
+      security: [{jwt: []}, {header: []}]
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: Scoped to the buyer and the coupon. It lasts as long as its claim.
+          schema: {$ref: "#/components/schemas/Opaque"}
+        - name: Prefer
+          in: header
+          description: With `respond-async`, a first request is answered before the commit.
+          schema: {type: string}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                quantity: {type: integer, minimum: 1, maximum: 1000000000, default: 1}
+      responses:
+        "200":
+          description: A repeat. It is the same claim as it stands now, so read its `status`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Claim"}}}
+        "201":
+          description: Won and committed.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Claim"}}}
+        "202":
+          description: Pending, and not a promise. Send the same request after `Retry-After`.
+          headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Claim"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: |
+            Nothing was taken, and the key is not used up. `code` is the first that applies of
+            `limit_reached`, `not_started`, `ended`, `paused`, `sold_out` and `not_enough_stock`.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422":
+          description: A repeat with another quantity.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/Busy"}
+    get:
+      tags: [buyers]
+      operationId: myClaimsOnCoupon
+      summary: The caller's claims on a coupon, pending ones too
+      security: [{jwt: []}, {header: []}]
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [claims]
+                properties:
+                  claims: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /v1/claims:
+    servers: [{url: "http://127.0.0.1:8080"}]
+    get:
+      tags: [buyers]
+      operationId: myClaims
+      summary: The caller's claims on all coupons
+      security: [{jwt: []}, {header: []}]
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200": {$ref: "#/components/responses/ClaimPage"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /v1/time:
+    servers: [{url: "http://127.0.0.1:8080"}]
+    get:
+      tags: [buyers]
+      operationId: time
+      summary: The server's clock, for countdowns
+      security: []
+      responses:
+        "200":
+          description: Never cached.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [now]
+                properties: {now: {$ref: "#/components/schemas/Time"}}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /admin/v1/coupons:
+    get:
+      tags: [coupons]
+      operationId: listCoupons
+      summary: List coupons in id order
+      parameters:
+        - {name: q, in: query, description: Text that the id or title holds., schema: {type: string}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: At most 500 at a time.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [coupons, next]
+                properties:
+                  coupons: {type: array, items: {$ref: "#/components/schemas/Coupon"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/import:
+    post:
+      tags: [coupons]
+      operationId: importCoupons
+      summary: Create and edit coupons from CSV, all rows or none
+      description: A column that the file lacks leaves that field of a coupon as it is.
+      security: [operator: [operate]]
+      parameters:
+        - {name: dryRun, in: query, description: Only show what would change., schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/Encoding"
+        - $ref: "#/components/parameters/TimeZone"
+        - $ref: "#/components/parameters/DateOrder"
+      requestBody:
+        required: true
+        description: Up to 10,000 coupons and 16 MiB.
+        content: {text/csv: {schema: {type: string}}}
+      responses:
+        "200":
+          description: What changed, or would.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Changes"}}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [coupons]
+      operationId: getCoupon
+      summary: Read a coupon
+      responses:
+        "200": {$ref: "#/components/responses/Coupon"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      tags: [coupons]
+      operationId: putCoupon
+      summary: Create a coupon, or replace its terms
+      description: It accepts what `GET` answers, and passes over the read-only fields.
+      security: [operator: [operate]]
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - {name: If-None-Match, in: header, description: Only create., schema: {const: "*"}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Terms"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Coupon"}
+        "201": {$ref: "#/components/responses/Coupon"}
+        "409": {$ref: "#/components/responses/BelowSold"}
+        "412": {$ref: "#/components/responses/VersionMismatch"}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      tags: [coupons]
+      operationId: patchCoupon
+      summary: Change some of a coupon's terms
+      security: [operator: [operate]]
+      parameters: [$ref: "#/components/parameters/IfMatch"]
+      requestBody:
+        required: true
+        content:
+          application/merge-patch+json:
+            schema: {type: object, description: A JSON Merge Patch of the terms.}
+            example: {totalStock: 2000}
+      responses:
+        "200": {$ref: "#/components/responses/Coupon"}
+        "409": {$ref: "#/components/responses/BelowSold"}
+        "412": {$ref: "#/components/responses/VersionMismatch"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/pause:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    post:
+      tags: [coupons]
+      operationId: pause
+      summary: Stop a sale
+      description: No new win commits once this has answered.
+      security: [operator: [operate]]
+      responses:
+        "200": {$ref: "#/components/responses/Coupon"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/resume:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    post:
+      tags: [coupons]
+      operationId: resume
+      summary: Let a paused sale go on
+      security: [operator: [operate]]
+      responses:
+        "200": {$ref: "#/components/responses/Coupon"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/revisions:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [coupons]
+      operationId: revisions
+      summary: Who changed a coupon, and to what
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first, at most 500 at a time.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [revisions, next]
+                properties:
+                  revisions:
+                    type: array
+                    items:
+                      type: object
+                      required: [version, at, actor, terms]
+                      properties:
+                        version: {type: integer}
+                        at: {$ref: "#/components/schemas/Time"}
+                        actor: {type: string}
+                        terms: {$ref: "#/components/schemas/Terms"}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/audit:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [operations]
+      operationId: audit
+      summary: Compare a coupon's shelf in Redis with the ledger
+      responses:
+        "200":
+          description: In units. At rest, `sold`, `pending` and `shelfStock` add up to `totalStock`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [totalStock, sold, pending, shelfStock, consistent, shards, warnings]
+                properties:
+                  totalStock: {type: integer}
+                  sold: {type: integer, description: "All that is taken, `soldStock` included."}
+                  pending: {type: integer}
+                  shelfStock: {type: integer}
+                  consistent: {type: boolean}
+                  shards: {type: integer, description: 0 while there is no shelf.}
+                  warnings: {type: array, items: {type: string}, description: Unsafe server settings.}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/check:
+    get:
+      tags: [operations]
+      operationId: checkServers
+      summary: Check the servers before a sale
+      responses:
+        "200": {$ref: "#/components/responses/Checkup"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/check:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [operations]
+      operationId: checkSale
+      summary: Check the servers and one coupon before its sale
+      responses:
+        "200": {$ref: "#/components/responses/Checkup"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /admin/v1/coupons/{id}/claims:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [claims]
+      operationId: listClaims
+      summary: List or export a coupon's claims
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: "A page, oldest first. With `Accept: text/csv`, all of them as a stream."
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ClaimPage"}}
+            text/csv: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/claims/import:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    post:
+      tags: [claims]
+      operationId: importHolders
+      summary: Take over an earlier system's holders, all or none
+      description: They draw down `soldStock` and raise no event. Safe to repeat.
+      security: [operator: [operate]]
+      parameters:
+        - $ref: "#/components/parameters/Encoding"
+        - $ref: "#/components/parameters/TimeZone"
+        - $ref: "#/components/parameters/DateOrder"
+      requestBody:
+        required: true
+        description: Up to 100,000 holders and 16 MiB.
+        content:
+          text/csv: {schema: {type: string}}
+          application/json:
+            schema:
+              type: object
+              required: [claims]
+              properties:
+                claims:
+                  type: array
+                  items:
+                    type: object
+                    required: [buyerId]
+                    properties:
+                      buyerId: {$ref: "#/components/schemas/Opaque"}
+                      quantity: {type: integer, minimum: 1, default: 1}
+                      claimedAt: {$ref: "#/components/schemas/Time"}
+      responses:
+        "200":
+          description: "`unchanged` counts the buyers that an earlier import brought."
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [imported, unchanged]
+                properties: {imported: {type: integer}, unchanged: {type: integer}}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims:
+    get:
+      tags: [claims]
+      operationId: findClaims
+      summary: A buyer's claims
+      parameters:
+        - {name: buyerId, in: query, required: true, schema: {$ref: "#/components/schemas/Opaque"}}
+        - {name: couponId, in: query, schema: {$ref: "#/components/schemas/CouponId"}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {$ref: "#/components/responses/ClaimPage"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims/{id}:
+    parameters: [$ref: "#/components/parameters/ClaimId"]
+    get:
+      tags: [claims]
+      operationId: getClaim
+      summary: One claim with its history
+      responses:
+        "200":
+          description: The moves are oldest first.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Claim"
+                required: [history]
+                properties:
+                  history:
+                    type: array
+                    items:
+                      type: object
+                      required: [version, move, at, actor]
+                      properties:
+                        version: {type: integer}
+                        move: {enum: [confirm, lock, unlock, redeem, refund, cancel, expire]}
+                        at: {$ref: "#/components/schemas/Time"}
+                        actor: {type: string}
+                        orderId: {$ref: "#/components/schemas/Opaque"}
+                        reason: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims/{id}/lock:
+    parameters: [$ref: "#/components/parameters/ClaimId"]
+    post:
+      tags: [claims]
+      operationId: lock
+      summary: Hold a confirmed claim for an order that awaits payment
+      security: [operator: [checkout]]
+      requestBody: {$ref: "#/components/requestBodies/Order"}
+      responses:
+        "200": {$ref: "#/components/responses/Moved"}
+        "409": {$ref: "#/components/responses/WrongMove"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims/{id}/unlock:
+    parameters: [$ref: "#/components/parameters/ClaimId"]
+    post:
+      tags: [claims]
+      operationId: unlock
+      summary: Free a locked claim
+      security: [operator: [checkout]]
+      requestBody: {$ref: "#/components/requestBodies/Order"}
+      responses:
+        "200": {$ref: "#/components/responses/Moved"}
+        "409": {$ref: "#/components/responses/WrongMove"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims/{id}/redeem:
+    parameters: [$ref: "#/components/parameters/ClaimId"]
+    post:
+      tags: [claims]
+      operationId: redeem
+      summary: Spend a confirmed or locked claim on an order
+      security: [operator: [checkout]]
+      requestBody: {$ref: "#/components/requestBodies/Order"}
+      responses:
+        "200": {$ref: "#/components/responses/Moved"}
+        "409": {$ref: "#/components/responses/WrongMove"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims/{id}/refund:
+    parameters: [$ref: "#/components/parameters/ClaimId"]
+    post:
+      tags: [claims]
+      operationId: refund
+      summary: Give a redeemed claim back to its buyer
+      security: [operator: [checkout]]
+      requestBody: {$ref: "#/components/requestBodies/Order"}
+      responses:
+        "200": {$ref: "#/components/responses/Moved"}
+        "409": {$ref: "#/components/responses/WrongMove"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/claims/{id}/cancel:
+    parameters: [$ref: "#/components/parameters/ClaimId"]
+    post:
+      tags: [claims]
+      operationId: cancel
+      summary: Take a confirmed claim away
+      security: [operator: [operate]]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: {type: string}
+                restock: {type: boolean, default: true, description: Put its units back on sale.}
+      responses:
+        "200": {$ref: "#/components/responses/Moved"}
+        "409": {$ref: "#/components/responses/WrongMove"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /healthz:
+    get:
+      tags: [operations]
+      operationId: health
+      summary: Whether the process answers
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+  /readyz:
+    get:
+      tags: [operations]
+      operationId: readiness
+      summary: Whether to send it buyers
+      description: An instance stays ready through an outage that all instances share.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        "503": {$ref: "#/components/responses/Health"}
+  /metrics:
+    get:
+      tags: [operations]
+      operationId: metrics
+      summary: Metrics for Prometheus
+      security: []
+      responses:
+        "200": {description: The text format., content: {text/plain: {schema: {type: string}}}}
+  /openapi.yaml:
+    get:
+      tags: [operations]
+      operationId: describe
+      summary: This file
+      security: []
+      responses:
+        "200": {description: OpenAPI 3.1., content: {application/yaml: {schema: {type: string}}}}
+
+components:
+  securitySchemes:
+    operator:
+      type: http
+      scheme: bearer
+      description: An admin token. The roles are read, checkout and operate; each includes those before it.
+    jwt:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: In `jwt` mode. The buyer is `sub`, and their tier is `tier`.
+    header:
+      type: apiKey
+      in: header
+      name: X-User-Id
+      description: In `header` mode, from a trusted source. `X-User-Tier` gives the tier.
+
+  parameters:
+    CouponId: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/CouponId"}}
+    ClaimId: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+    Cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+    IfMatch:
+      name: If-Match
+      in: header
+      description: The `version` that the coupon must still have, bare or in quotes.
+      schema: {type: string}
+    Encoding:
+      name: encoding
+      in: query
+      description: Of a CSV file, such as GB18030.
+      schema: {type: string, default: UTF-8}
+    TimeZone:
+      name: timeZone
+      in: query
+      description: Of a CSV file's times that have none, such as Asia/Shanghai.
+      schema: {type: string}
+    DateOrder:
+      name: dateOrder
+      in: query
+      description: Of a CSV file's dates such as 03/04/2028.
+      schema: {enum: [dmy, mdy, ymd]}
+
+  headers:
+    RetryAfter: {required: true, description: In seconds., schema: {type: integer}}
+
+  requestBodies:
+    Order:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [buyerId, orderId]
+            properties:
+              buyerId: {$ref: "#/components/schemas/Opaque"}
+              orderId: {$ref: "#/components/schemas/Opaque"}
+
+  responses:
+    Coupon:
+      description: The coupon as it stands.
+      headers:
+        ETag: {required: true, description: Its `version` in quotes., schema: {type: string}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Coupon"}}}
+    ClaimPage:
+      description: Oldest first.
+      content: {application/json: {schema: {$ref: "#/components/schemas/ClaimPage"}}}
+    Moved:
+      description: The claim after the move. The same call again is also 200.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Claim"}}}
+    Checkup:
+      description: The findings. `ok` means that none is `fail`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [ok, checks]
+            properties:
+              ok: {type: boolean}
+              checks:
+                type: array
+                items:
+                  type: object
+                  required: [name, status, detail]
+                  properties:
+                    name: {type: string}
+                    status: {enum: [ok, warn, fail]}
+                    detail: {type: string}
+                    advice: {type: string, description: What to do.}
+    Health:
+      description: How the instance stands.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties: {status: {enum: [up, ready, unready]}}
+    Problem:
+      description: Refused. 401 is a missing or wrong token, 403 too low a role, and 503 a server that is away.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Invalid:
+      description: Not valid. `detail` names the field, and `errors` lists the mistakes in a CSV file.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unauthenticated:
+      description: The buyer is not known.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    NotFound:
+      description: There is no such coupon.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    TooLarge:
+      description: The body is too large.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    BelowSold:
+      description: The stock would be below what is sold.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    VersionMismatch:
+      description: The coupon has another version than was expected.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    WrongMove:
+      description: Another buyer or order, or a move that the claim's status does not allow.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    RateLimited:
+      description: Too many requests.
+      headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Busy:
+      description: Busy. A claim may yet become a win, so send the same request again.
+      headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    CouponId: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
+    Opaque: {type: string, minLength: 1, maxLength: 128, description: Case-sensitive text.}
+    Time: {type: string, format: date-time}
+    Next: {type: [string, "null"], description: The cursor of the next page; null on the last.}
+    State: {enum: [upcoming, open, paused, sold_out, ended], description: "`sold_out` can reopen."}
+    Rate:
+      type: object
+      required: [perSecond, burst]
+      properties:
+        perSecond: {type: number, minimum: 0.001, maximum: 1000000000}
+        burst: {type: integer, minimum: 1, maximum: 1000000000}
+    Terms:
+      type: object
+      required: [title, totalStock]
+      properties:
+        title: {type: string, minLength: 1, maxLength: 256}
+        totalStock: {type: integer, minimum: 0, maximum: 1000000000}
+        perBuyerLimit: {type: integer, minimum: 1, maximum: 1000000000, default: 1}
+        startsAt: {$ref: "#/components/schemas/Time", description: Without it the sale is on now.}
+        endsAt: {$ref: "#/components/schemas/Time", description: Without it the sale runs until paused.}
+        details: {description: "The shop's own JSON, up to 64 KiB."}
+        soldStock:
+          type: integer
+          minimum: 0
+          description: Units sold elsewhere. Set at creation; an edit may repeat it or leave it out.
+        paused: {type: boolean, description: An edit that leaves it out keeps it as it is.}
+        holdSeconds:
+          type: integer
+          minimum: 1
+          description: A claim that is not locked or redeemed in this time expires, and restocks.
+        validFrom: {$ref: "#/components/schemas/Time", description: When claims can first be spent.}
+        validUntil:
+          $ref: "#/components/schemas/Time"
+          description: When claims expire without restocking. Selling stops then too.
+        hot: {type: boolean, default: false, description: Treat it as in demand from the start.}
+        cacheStrategy: {enum: [logical, mutex, refresh], default: logical}
+        shards: {type: integer, minimum: 1, maximum: 64, description: Automatic without it.}
+        limits:
+          type: object
+          description: Token buckets in place of those in the settings.
+          properties:
+            buyer:
+              type: object
+              description: By tier.
+              additionalProperties: {$ref: "#/components/schemas/Rate"}
+            address: {$ref: "#/components/schemas/Rate"}
+            coupon: {$ref: "#/components/schemas/Rate"}
+    Coupon:
+      $ref: "#/components/schemas/Terms"
+      required: [id, version, state, sold, remaining, createdAt, updatedAt]
+      properties:
+        id: {$ref: "#/components/schemas/CouponId"}
+        version: {type: integer, description: It grows with each edit.}
+        state: {$ref: "#/components/schemas/State"}
+        sold: {type: integer}
+        remaining: {type: integer}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        updatedAt: {$ref: "#/components/schemas/Time"}
+        soldOutAt: {$ref: "#/components/schemas/Time"}
+    Claim:
+      type: object
+      required: [id, couponId, buyerId, quantity, status, claimedAt, version, couponVersion]
+      properties:
+        id: {type: string, format: uuid, description: Provisional while the claim is pending.}
+        couponId: {$ref: "#/components/schemas/CouponId"}
+        buyerId: {$ref: "#/components/schemas/Opaque"}
+        quantity: {type: integer, minimum: 1}
+        status: {enum: [pending, confirmed, locked, redeemed, cancelled, expired]}
+        claimedAt: {$ref: "#/components/schemas/Time"}
+        version: {type: integer, description: It grows with each move.}
+        couponVersion: {type: integer, description: The coupon's version when it was claimed.}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        orderId: {$ref: "#/components/schemas/Opaque"}
+        redeemedAt: {$ref: "#/components/schemas/Time"}
+    ClaimPage:
+      type: object
+      required: [claims, next]
+      properties:
+        claims: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+        next: {$ref: "#/components/schemas/Next"}
+    Changes:
+      type: object
+      required: [dryRun, created, updated, unchanged, coupons]
+      properties:
+        dryRun: {type: boolean}
+        created: {type: integer}
+        updated: {type: integer}
+        unchanged: {type: integer}
+        coupons:
+          type: array
+          items:
+            type: object
+            required: [row, id, action, changes]
+            properties:
+              row: {type: integer}
+              id: {$ref: "#/components/schemas/CouponId"}
+              action: {enum: [create, update, unchanged]}
+              changes:
+                type: array
+                items:
+                  type: object
+                  required: [field]
+                  properties:
+                    field: {type: string}
+                    from: {description: Left out if it was not set.}
+                    to: {description: Left out if it is cleared.}
+    Problem:
+      type: object
+      description: RFC 9457.
+      required: [title, status, code]
+      properties:
+        title: {type: string, description: "Fit to show a buyer: English or Chinese, by `Accept-Language`."}
+        status: {type: integer}
+        code:
+          enum: [invalid_request, unauthenticated, forbidden, not_found, method_not_allowed,
+            limit_reached, not_started, ended, paused, sold_out, not_enough_stock, conflict,
+            version_mismatch, too_large, idempotency_mismatch, rate_limited, internal, busy]
+        detail: {type: string}
+        errors:
+          type: array
+          description: The mistakes in a CSV file, up to 1,000.
+          items:
+            type: object
+            required: [cause]
+            properties:
+              row: {type: integer, description: As a spreadsheet numbers it.}
+              column: {type: string, description: The heading as the file spells it.}
+              cause: {type: string}
