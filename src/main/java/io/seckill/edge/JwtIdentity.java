@@ -2,7 +2,6 @@ package io.seckill.edge;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.seckill.coupon.Rejection;
 import io.seckill.flow.Busy;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -17,10 +16,12 @@ import org.jspecify.annotations.Nullable;
  * so those checks queue for threads of their own, where forgers cannot crowd out other buyers.
  */
 final class JwtIdentity implements Identity {
+  static final String POOL = "jwt";
+
   private static final int MAX_QUEUED = 4096;
 
   /** With this many queued, an address that has just sent a forgery is turned away. */
-  private static final int CROWDED = 64;
+  static final int CROWDED = 64;
 
   private final KeyRing keys;
   private final WorkerExecutor workers;
@@ -34,7 +35,7 @@ final class JwtIdentity implements Identity {
 
   JwtIdentity(Vertx vertx, KeyRing keys) {
     this.keys = keys;
-    workers = vertx.createSharedWorkerExecutor("jwt", Runtime.getRuntime().availableProcessors());
+    workers = vertx.createSharedWorkerExecutor(POOL, Runtime.getRuntime().availableProcessors());
   }
 
   @Override
@@ -44,18 +45,13 @@ final class JwtIdentity implements Identity {
       return Future.failedFuture(Bearer.refusal("send a token as Authorization: Bearer TOKEN"));
     }
     Verifier verifier = keys.verifier();
-    Buyer known = verifier.recall(token);
+    Future<Buyer> known = verifier.recall(token);
     if (known != null) {
-      return Future.succeededFuture(known);
+      return known;
     }
-    if (keys.hasPublicKeys()) {
-      return queue(verifier, token, peer.client(request));
-    }
-    try {
-      return Future.succeededFuture(verifier.verify(token));
-    } catch (Rejection refused) {
-      return Future.failedFuture(refused);
-    }
+    return keys.hasPublicKeys()
+        ? queue(verifier, token, peer.client(request))
+        : verifier.verify(token);
   }
 
   private Future<Buyer> queue(Verifier verifier, String token, @Nullable Long client) {
@@ -90,6 +86,6 @@ final class JwtIdentity implements Identity {
   }
 
   private Future<Buyer> check(Verifier verifier, String token) {
-    return workers.executeBlocking(() -> verifier.verify(token), false);
+    return workers.executeBlocking(() -> verifier.verify(token), false).compose(buyer -> buyer);
   }
 }

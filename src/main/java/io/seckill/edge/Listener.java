@@ -148,7 +148,9 @@ final class Listener {
     List<Peer> slow =
         peers.stream().filter(peer -> peer.patience.runsOut(SWEEP_MILLIS, shared.http())).toList();
     for (Peer peer : slow) {
-      shared.refusals().count(Reason.TIMEOUT);
+      if (!peer.patience.idle()) {
+        shared.refusals().count(Reason.TIMEOUT);
+      }
       peer.cut();
     }
   }

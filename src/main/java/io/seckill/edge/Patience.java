@@ -19,6 +19,11 @@ final class Patience {
     fresh = true;
   }
 
+  /** Between requests, where being closed is no fault of the client's. */
+  boolean idle() {
+    return used && current == null;
+  }
+
   /** Call it every {@code stepMillis}. */
   boolean runsOut(long stepMillis, HttpSettings http) {
     if (current != null && current.isEnded() && current.response().ended()) {

@@ -14,8 +14,9 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks tokens against one set of keys, and remembers those that passed. New keys bring a new
- * verifier, so a token never outlives the key that signed it.
+ * Checks tokens against one set of keys. It remembers every token whose signature held, so that a
+ * flood with an expired one is as cheap as a flood with a good one. New keys bring a new verifier,
+ * so a token never outlives the key that signed it.
  */
 final class Verifier {
   /** The signature does not hold, or no key fits it. It has no stack, so it can be shared. */
@@ -23,20 +24,20 @@ final class Verifier {
   static final Rejection UNSIGNED = Bearer.refusal("the token is not signed with a known key");
 
   private static final long CACHE_BYTES = 32 << 20;
-  private static final int ENTRY_BYTES = 300;
+  private static final int ENTRY_BYTES = 400;
 
   /** An issuer's clock may run this far ahead. Expiry gets no such grace. */
   private static final long SKEW_MILLIS = 60_000;
 
-  private record Verified(Buyer buyer, double expiresMillis) {}
+  private record Verdict(Future<Buyer> buyer, double fromMillis, double untilMillis) {}
 
   private final JWTAuth signatures;
   private final AuthSettings settings;
   private final LongSupplier clock;
-  private final Cache<String, Verified> verified =
+  private final Cache<String, Verdict> verdicts =
       Caffeine.newBuilder()
           .maximumWeight(CACHE_BYTES)
-          .weigher((String token, Verified value) -> token.length() + ENTRY_BYTES)
+          .weigher((String token, Verdict value) -> token.length() + ENTRY_BYTES)
           .executor(Runnable::run)
           .build();
 
@@ -46,25 +47,48 @@ final class Verifier {
     this.clock = clock;
   }
 
-  @Nullable Buyer recall(String token) {
-    Verified known = verified.getIfPresent(token);
-    return known != null && clock.getAsLong() < known.expiresMillis() ? known.buyer() : null;
+  /** Null for a token that has to be verified. */
+  @Nullable Future<Buyer> recall(String token) {
+    Verdict known = verdicts.getIfPresent(token);
+    return known == null ? null : answer(known);
   }
 
-  /** Throws a {@link Rejection}. */
-  Buyer verify(String token) {
+  /** Complete on return. It fails with a {@link Rejection}. */
+  Future<Buyer> verify(String token) {
     JsonObject claims = signedClaims(token);
+    if (claims == null) {
+      return Future.failedFuture(UNSIGNED);
+    }
+    Verdict verdict =
+        new Verdict(
+            Future.succeededFuture(claims).map(this::buyer),
+            millis(claims, "nbf", 0) - SKEW_MILLIS,
+            millis(claims, "exp", Double.MAX_VALUE));
+    verdicts.put(token, verdict);
+    return answer(verdict);
+  }
+
+  private Future<Buyer> answer(Verdict verdict) {
     long now = clock.getAsLong();
-    if (!(claims.getValue("exp") instanceof Number expiry)) {
+    if (now >= verdict.untilMillis()) {
+      return Future.failedFuture(Bearer.refusal("the token has expired"));
+    }
+    return now < verdict.fromMillis()
+        ? Future.failedFuture(Bearer.refusal("the token is not valid yet"))
+        : verdict.buyer();
+  }
+
+  private @Nullable JsonObject signedClaims(String token) {
+    // The library answers at once; it has no I/O to wait for.
+    return Future.succeededFuture(token)
+        .compose(text -> signatures.authenticate(new TokenCredentials(text)))
+        .map(user -> user.attributes().getJsonObject("accessToken"))
+        .result();
+  }
+
+  private Buyer buyer(JsonObject claims) {
+    if (!(claims.getValue("exp") instanceof Number)) {
       throw Bearer.refusal("the token has no exp");
-    }
-    double expiresMillis = expiry.doubleValue() * 1000;
-    if (now >= expiresMillis) {
-      throw Bearer.refusal("the token has expired");
-    }
-    if (claims.getValue("nbf") instanceof Number start
-        && start.doubleValue() * 1000 > now + SKEW_MILLIS) {
-      throw Bearer.refusal("the token is not valid yet");
     }
     if (settings.jwtIssuer() != null && !settings.jwtIssuer().equals(claims.getValue("iss"))) {
       throw Bearer.refusal("the token is from another issuer");
@@ -72,25 +96,6 @@ final class Verifier {
     if (settings.jwtAudience() != null && !holds(claims.getValue("aud"), settings.jwtAudience())) {
       throw Bearer.refusal("the token is for another audience");
     }
-    Buyer buyer = buyer(claims);
-    verified.put(token, new Verified(buyer, expiresMillis));
-    return buyer;
-  }
-
-  private JsonObject signedClaims(String token) {
-    // The library answers at once; it has no I/O to wait for.
-    JsonObject claims =
-        Future.succeededFuture(token)
-            .compose(text -> signatures.authenticate(new TokenCredentials(text)))
-            .map(user -> user.attributes().getJsonObject("accessToken"))
-            .result();
-    if (claims == null) {
-      throw UNSIGNED;
-    }
-    return claims;
-  }
-
-  private Buyer buyer(JsonObject claims) {
     String tier = text(claims.getValue(settings.jwtTierClaim()));
     try {
       return new Buyer(
@@ -99,6 +104,12 @@ final class Verifier {
     } catch (Rejection invalid) {
       throw Bearer.refusal("the token's " + invalid.detail());
     }
+  }
+
+  private static double millis(JsonObject claims, String name, double otherwise) {
+    return claims.getValue(name) instanceof Number seconds
+        ? seconds.doubleValue() * 1000
+        : otherwise;
   }
 
   /** Many shops number their users and tiers. */

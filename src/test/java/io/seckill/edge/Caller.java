@@ -77,6 +77,14 @@ final class Caller implements AutoCloseable {
     return new Answer(status, headers, new String(body, UTF_8));
   }
 
+  boolean hasAnswer() {
+    try {
+      return in.available() > 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Waits for the gateway's next move, and says whether it was to close. */
   boolean isClosedNext() throws IOException {
     try {

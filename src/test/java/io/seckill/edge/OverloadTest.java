@@ -138,6 +138,7 @@ class OverloadTest {
 
       assertThat(silent.isClosedNext()).isTrue();
       assertThat(idle.isClosedNext()).isTrue();
+      assertThat(door.refused("timeout")).isEqualTo(3);
       door.release();
       assertThat(patient.answer().body()).isEqualTo("released");
     }
@@ -149,7 +150,7 @@ class OverloadTest {
         Caller deaf = new Caller(door.port)) {
       deaf.write("GET /big HTTP/1.1\r\nHost: a\r\n\r\n".repeat(1000));
 
-      await(() -> door.refused("timeout") == 1 && door.connections() == 0);
+      await(() -> door.bigAnswers.get() > 0 && door.connections() == 0);
       assertThat(door.bigAnswers.get()).isLessThan(500);
     }
   }

@@ -8,13 +8,17 @@ import static org.awaitility.Awaitility.await;
 
 import io.seckill.settings.InvalidSettings;
 import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -108,6 +112,38 @@ class PublicKeysTest {
 
       published = jwks(EC.jwk());
       await().atMost(PATIENCE).until(() -> door.withToken(token).status() == 401);
+    }
+  }
+
+  @Test
+  void whileTheCheckersAreCrowdedAForgersAddressGivesWay() throws IOException {
+    Path file = Files.writeString(folder.resolve("key.pem"), RSA.pem());
+    String forged = "Authorization: Bearer " + EC.sign(claims("eve"));
+    String forger = "X-Forwarded-For: 192.0.2.66";
+    List<Caller> flood = new ArrayList<>();
+    CountDownLatch gate = new CountDownLatch(1);
+    try (Door door = new Door("AUTH_MODE=jwt", "AUTH_JWT_KEY_FILE=" + file);
+        Caller honest = new Caller(door.port)) {
+      assertThat(door.claim(forged, forger).status()).isEqualTo(401);
+      WorkerExecutor checkers = door.vertx.createSharedWorkerExecutor(JwtIdentity.POOL);
+      for (int thread = 0; thread < Runtime.getRuntime().availableProcessors(); thread++) {
+        checkers.executeBlocking(() -> gate.await(20, TimeUnit.SECONDS), false);
+      }
+      for (int script = 0; script < JwtIdentity.CROWDED + 10; script++) {
+        flood.add(new Caller(door.port).send("POST /sale", forged, forger));
+      }
+      await().atMost(PATIENCE).until(() -> flood.stream().filter(Caller::hasAnswer).count() == 10);
+
+      String token = "Authorization: Bearer " + RSA.sign(claims("ann"));
+      honest.send("POST /sale", token, "X-Forwarded-For: 192.0.2.1");
+      assertThat(door.claim(forged, forger).status()).isEqualTo(503);
+      gate.countDown();
+
+      assertThat(honest.answer().status()).isEqualTo(200);
+    } finally {
+      for (Caller script : flood) {
+        script.close();
+      }
     }
   }
 

@@ -2,7 +2,6 @@ package io.seckill.edge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seckill.settings.SettingsLoader;
 import io.vertx.core.json.JsonArray;
@@ -44,10 +43,10 @@ class VerifierTest {
     verifier.verify(token);
 
     now = 1_009_999;
-    assertThat(verifier.recall(token)).isEqualTo(new Buyer("ann", "default"));
+    assertThat(verifier.recall(token).result()).isEqualTo(new Buyer("ann", "default"));
     now = 1_010_000;
-    assertThat(verifier.recall(token)).isNull();
-    assertThatThrownBy(() -> verifier.verify(token)).hasMessage("the token has expired");
+    assertThat(verifier.recall(token).cause()).hasMessage("the token has expired");
+    assertThat(verifier.verify(token).cause()).hasMessage("the token has expired");
   }
 
   @Test
@@ -56,14 +55,15 @@ class VerifierTest {
         JsonObject.of("uid", 9007199254740993L, "level", 3, "exp", 1010.5, "iat", 1030, "nbf", 1030)
             .put("aud", JsonArray.of("shop", "sale"));
 
-    assertThat(verifier.verify(sign(claims))).isEqualTo(new Buyer("9007199254740993", "3"));
+    assertThat(verifier.verify(sign(claims)).result())
+        .isEqualTo(new Buyer("9007199254740993", "3"));
   }
 
   @Test
   void aMintedTokenFitsTheSettingsThatItWasMintedFor() {
     String token = new TokenMinter(settings).mint("张三", "vip", Duration.ofMinutes(1));
 
-    assertThat(verifier.verify(token)).isEqualTo(new Buyer("张三", "vip"));
+    assertThat(verifier.verify(token).result()).isEqualTo(new Buyer("张三", "vip"));
   }
 
   private static String sign(JsonObject claims) {
