@@ -406,6 +406,23 @@
       </dependencies>
     </profile>
 
+    <!-- The tests' shared Redis, PostgreSQL, MariaDB and Kafka come from Docker. -->
+    <profile>
+      <id>containers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <seckill.containers>true</seckill.containers>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter, the linter and the type checks. -Dquick skips them. -->
     <profile>
       <id>checks</id>

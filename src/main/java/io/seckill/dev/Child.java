@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * JVM: a small guard process ends it. If the guard dies too, the next {@code Child} on the same
  * folder ends it, knowing it by its pid and start time.
  */
-public final class Child implements AutoCloseable {
+public final class Child implements Running {
   private static final Duration GRACE = Duration.ofSeconds(20);
   private static final int LOG_LINES = 12;
 
@@ -115,20 +115,24 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  @Override
   public boolean isRunning() {
     Process running = process;
     return running != null && running.isAlive();
   }
 
   /** SIGKILL, to it and to what it has started. */
+  @Override
   public void kill() {
     running().ifPresent(Child::kill);
   }
 
+  @Override
   public void freeze() {
     running().ifPresent(handle -> signalFamily("STOP", handle));
   }
 
+  @Override
   public void thaw() {
     running().ifPresent(handle -> signalFamily("CONT", handle));
   }

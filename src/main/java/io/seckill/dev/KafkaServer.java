@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One Kafka broker in KRaft mode, in a JVM of its own. */
-public final class KafkaServer extends Server {
+public class KafkaServer extends Server {
   private static final List<String> JVM =
       List.of(
           "-Xmx384m",

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One Redis process. It begins empty and saves only when told to, so after {@link #kill} it starts
  * from its last SAVE. Nothing is lost by that: the ledger is the truth.
  */
-public final class RedisServer extends Server implements RedisSetup {
+public class RedisServer extends Server implements RedisSetup {
   private static final List<String> DATA =
       List.of("save \"\"", "repl-diskless-sync-delay 0", "repl-ping-replica-period 1");
 
@@ -60,7 +60,7 @@ public final class RedisServer extends Server implements RedisSetup {
     child.start(command, Map.of("LC_ALL", "C"), this::answers);
   }
 
-  private boolean answers() {
+  final boolean answers() {
     try {
       return command("PING").equals("PONG");
     } catch (UncheckedIOException | IllegalStateException notYet) {

@@ -15,6 +15,10 @@ public abstract class Server implements AutoCloseable {
   /** Starts it unless it runs, and returns once it answers. */
   public abstract void start();
 
+  Running running() {
+    return child;
+  }
+
   public final int port() {
     return port;
   }
@@ -25,25 +29,25 @@ public abstract class Server implements AutoCloseable {
   }
 
   public final boolean isRunning() {
-    return child.isRunning();
+    return running().isRunning();
   }
 
   /** Ends it by SIGKILL. */
   public final void kill() {
-    child.kill();
+    running().kill();
   }
 
   /** SIGSTOP: its sockets stay open, and nothing answers. */
   public final void freeze() {
-    child.freeze();
+    running().freeze();
   }
 
   public final void thaw() {
-    child.thaw();
+    running().thaw();
   }
 
   @Override
   public final void close() {
-    child.close();
+    running().close();
   }
 }

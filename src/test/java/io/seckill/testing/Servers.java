@@ -1,6 +1,7 @@
 package io.seckill.testing;
 
 import com.google.common.base.Suppliers;
+import io.seckill.dev.Containers;
 import io.seckill.dev.Disk;
 import io.seckill.dev.KafkaServer;
 import io.seckill.dev.MariaDbServer;
@@ -33,14 +34,18 @@ public final class Servers {
   private static final Path ROOT = Disk.temporary("seckill-test-");
   private static final List<AutoCloseable> STARTED = new CopyOnWriteArrayList<>();
 
-  private static final Supplier<RedisServer> REDIS = shared(RedisServer::new, RedisServer::start);
+  private static final Supplier<RedisServer> REDIS =
+      shared(Containers.CHOSEN ? Containers::redis : RedisServer::new, RedisServer::start);
   private static final Supplier<SentinelGroup> SENTINEL =
       shared(SentinelGroup::new, SentinelGroup::start);
   private static final Supplier<RedisCluster> CLUSTER =
       shared(RedisCluster::new, RedisCluster::start);
-  private static final Supplier<SqlServer> POSTGRES = shared(PostgresServer::new, SqlServer::start);
-  private static final Supplier<SqlServer> MARIADB = shared(MariaDbServer::new, SqlServer::start);
-  private static final Supplier<KafkaServer> KAFKA = shared(KafkaServer::new, KafkaServer::start);
+  private static final Supplier<SqlServer> POSTGRES =
+      shared(Containers.CHOSEN ? Containers::postgres : PostgresServer::new, SqlServer::start);
+  private static final Supplier<SqlServer> MARIADB =
+      shared(Containers.CHOSEN ? Containers::mariadb : MariaDbServer::new, SqlServer::start);
+  private static final Supplier<KafkaServer> KAFKA =
+      shared(Containers.CHOSEN ? Containers::kafka : KafkaServer::new, KafkaServer::start);
 
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(Servers::stopAll));
