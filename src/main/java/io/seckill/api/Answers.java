@@ -8,22 +8,35 @@ import io.seckill.claim.Outcome;
 import io.seckill.coupon.Code;
 import io.seckill.http.Bodies;
 import io.seckill.http.Problems;
+import io.seckill.live.Band;
+import io.seckill.live.Meter;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** Sends the answers to claims, and counts them by outcome. */
+/** Sends one event loop's answers to claims, and counts them for the metrics and the console. */
 public final class Answers {
   private static final CharSequence RETRY_AFTER = HttpHeaders.createOptimized("retry-after");
 
+  private final BiConsumer<String, Band> meter;
   private final Counter won;
   private final Counter repeated;
   private final Counter pending;
   private final Map<Code, Counter> refused = new EnumMap<>(Code.class);
 
   public Answers(MeterRegistry metrics) {
+    this(metrics, (couponId, band) -> {});
+  }
+
+  public Answers(MeterRegistry metrics, Meter meter) {
+    this(metrics, meter::count);
+  }
+
+  private Answers(MeterRegistry metrics, BiConsumer<String, Band> meter) {
+    this.meter = meter;
     Function<String, Counter> counter =
         outcome ->
             Counter.builder("seckill.claims")
@@ -38,9 +51,9 @@ public final class Answers {
     }
   }
 
-  void send(HttpServerRequest request, Outcome outcome) {
+  void send(HttpServerRequest request, String couponId, Outcome outcome) {
     if (outcome instanceof Outcome.Refused refusal) {
-      count(refusal.code());
+      count(couponId, refusal.code());
       if (refusal.code() == Code.IDEMPOTENCY_MISMATCH) {
         Problems.send(request, refusal.code(), "quantity differs from that of the first request");
       } else {
@@ -48,22 +61,28 @@ public final class Answers {
       }
     } else if (outcome instanceof Outcome.Won win) {
       won.increment();
+      meter.accept(couponId, Band.WON);
       Bodies.send(request, 201, win.claim());
     } else if (outcome instanceof Outcome.Repeated repeat) {
       repeated.increment();
+      meter.accept(couponId, Band.REPEATED);
       Bodies.send(request, 200, repeat.claim());
     } else if (outcome instanceof Outcome.Undecided undecided) {
       pending.increment();
+      meter.accept(couponId, Band.PENDING);
       request.response().putHeader(RETRY_AFTER, "1");
       Bodies.send(request, 202, undecided.claim());
     }
   }
 
-  void fail(HttpServerRequest request, Throwable failure) {
-    count(Problems.send(request, failure));
+  void fail(HttpServerRequest request, String couponId, Throwable failure) {
+    count(couponId, Problems.send(request, failure));
   }
 
-  private void count(Code code) {
+  private void count(String couponId, Code code) {
     requireNonNull(refused.get(code)).increment();
+    if (code != Code.NOT_FOUND) {
+      meter.accept(couponId, Band.of(code));
+    }
   }
 }

@@ -56,9 +56,9 @@ public final class ClaimRoutes {
         .onComplete(
             (outcome, failure) -> {
               if (failure == null) {
-                answers.send(request, outcome);
+                answers.send(request, couponId, outcome);
               } else {
-                answers.fail(request, failure);
+                answers.fail(request, couponId, failure);
               }
             });
   }

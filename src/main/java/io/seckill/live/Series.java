@@ -1,0 +1,13 @@
+package io.seckill.live;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sale, second by second. Every list has one entry for each second, starting at {@code from}.
+ *
+ * @param stockLeft null for a second in which nobody looked at the shelf
+ */
+public record Series(Instant from, Map<Band, List<Long>> answers, List<@Nullable Long> stockLeft) {}
