@@ -4,7 +4,6 @@ import io.seckill.dev.Ports;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
@@ -28,8 +27,12 @@ final class Calls {
   Calls(Vertx vertx, Rig rig) {
     this.rig = rig;
     this.client =
-        vertx.createHttpClient(
-            new HttpClientOptions(), new PoolOptions().setHttp1MaxSize(CONNECTIONS));
+        vertx
+            .httpClientBuilder()
+            .with(new PoolOptions().setHttp1MaxSize(CONNECTIONS))
+            // A broken connection is expected here, and reaches its request as silence.
+            .withConnectHandler(connection -> connection.exceptionHandler(broken -> {}))
+            .build();
   }
 
   Future<Reply> claim(int gateway, String couponId, Map<String, String> headers, String body) {
@@ -53,8 +56,8 @@ final class Calls {
             .setTimeout(PATIENCE_MILLIS)
             .putHeader("Content-Type", "application/json");
     headers.forEach(options::putHeader);
-    return client
-        .request(options)
+    return Future.succeededFuture(options)
+        .compose(client::request)
         .compose(
             request ->
                 request

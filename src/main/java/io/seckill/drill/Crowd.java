@@ -21,6 +21,11 @@ final class Crowd {
   private static final int TRICKLE_MILLIS = 20;
   private static final int LANES = 96;
 
+  /** Buyers, as a share of the stock, past which the crowd thins, and past which it thins again. */
+  private static final double SPARING = 0.4;
+
+  private static final double SCARCE = 0.65;
+
   private final Vertx vertx;
   private final Context loop;
   private final Sale sale;
@@ -51,7 +56,7 @@ final class Crowd {
   /** However long a fault lasts, stock must remain to show that selling resumes. */
   private void trickle(int beat) {
     if (trickling) {
-      boolean plenty = arrived < stock * (wanted ? 0.6 : 0.4);
+      boolean plenty = arrived < stock * (wanted ? SCARCE : SPARING);
       if (plenty || (wanted && beat % 8 == 0)) {
         visit();
       }
@@ -70,7 +75,10 @@ final class Crowd {
 
   /** Many at once, so that a fault finds claims at every step of their way. */
   void wave(int visitors) {
-    loop.runOnContext(turn -> IntStream.range(0, visitors).forEach(n -> visit()));
+    loop.runOnContext(
+        turn ->
+            IntStream.range(0, arrived < stock * SPARING ? visitors : visitors / 5)
+                .forEach(n -> visit()));
   }
 
   /** Sends visitors without pause until a gateway says sold out. None is waited for. */

@@ -74,8 +74,7 @@ final class Drill {
       Duration resumedAfter = awaitSelling();
       crowd.stopTrickle();
       long rolledBackUntil = plan.parts().stream().anyMatch(Fault::rollsBack) ? sale.now() : 0;
-      sellOut();
-      rig.start();
+      Together.run(List.<Runnable>of(this::sellOut, rig::start));
       Quiet quiet = askInVain();
       List<Row> ledger = records.ledger(sale.couponId);
       Wait.atMost(STALL, () -> Checker.events(ledger, records.events(sale.couponId)).isEmpty());

@@ -151,6 +151,7 @@ final class Injector {
       Wait.until("a reply is lost", () -> proxy.lostReplies() > before);
       pause(random.nextInt(100, 400));
     }
+    crowd.want(false);
     proxy.loseReplies();
     wave();
     pause(random.nextInt(300, 1200));

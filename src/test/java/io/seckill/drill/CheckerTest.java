@@ -1,0 +1,217 @@
+package io.seckill.drill;
+
+import static io.seckill.coupon.Status.CANCELLED;
+import static io.seckill.coupon.Status.CONFIRMED;
+import static io.seckill.coupon.Status.REDEEMED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Status;
+import io.seckill.drill.History.Answer;
+import io.seckill.drill.History.Ask;
+import io.seckill.drill.History.Checkout;
+import io.seckill.drill.History.Event;
+import io.seckill.drill.History.Quiet;
+import io.seckill.drill.History.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+/** Starts from a sound history of three units, and spoils it in one way at a time. */
+class CheckerTest {
+  private final List<Answer> answers = new ArrayList<>();
+  private final List<Checkout> checkouts = new ArrayList<>();
+  private final List<Row> ledger = new ArrayList<>();
+  private final List<Event> events = new ArrayList<>();
+  private int stock = 3;
+  private long rolledBackUntil;
+  private Quiet quiet = new Quiet(1000, 50, Duration.ofSeconds(1));
+  private long clock;
+
+  private final Ask ann = new Ask("ann", "", 1);
+  private final Ask bob = new Ask("bob", "k", 2);
+  private final Row anns = win(ann);
+  private final Row bobs = win(bob);
+
+  @Test
+  void aSoundHistoryPassesWithRepeatsRedeliveriesAndACancelledClaimTakenAfresh() {
+    hear(bob, 200, bobs);
+    hear(new Ask("late", "", 1), 409, null);
+    move(anns, "cancel", "", CANCELLED);
+    hear(ann, 409, null);
+    win(ann);
+    move(bobs, "redeem", "a", REDEEMED);
+    events.addAll(List.copyOf(events));
+    assertThat(found()).isEmpty();
+  }
+
+  @Test
+  void aUnitPastTheStockIsOversold() {
+    win(new Ask("cat", "", 1));
+    assertThat(found()).containsExactly("OVERSOLD 1");
+  }
+
+  @Test
+  void aWinThatTheLedgerLacksIsLostAndOversoldOnceItsUnitIsSoldAgain() {
+    ledger.remove(anns);
+    events.remove(0);
+    assertThat(found()).containsExactly("LOST_WIN 1");
+    win(new Ask("cat", "", 1));
+    assertThat(found()).containsExactly("LOST_WIN 1", "OVERSOLD 1");
+  }
+
+  @Test
+  void aWinThatDiedUnaskedIsLost() {
+    move(anns, "cancel", "", CANCELLED);
+    checkouts.clear();
+    stock--;
+    assertThat(found()).containsExactly("LOST_WIN 1");
+  }
+
+  @Test
+  void anotherBuyersClaimIsNoWin() {
+    hear(new Ask("cat", "", 1), 201, anns);
+    assertThat(found()).containsExactly("LOST_WIN 1");
+  }
+
+  @Test
+  void aThirdUnitForOneBuyerIsOverTheLimit() {
+    stock++;
+    win(new Ask("bob", "another", 1));
+    assertThat(found()).containsExactly("OVER_LIMIT 1");
+  }
+
+  @Test
+  void unitsThatNobodyCouldBuyAreStranded() {
+    move(bobs, "cancel", "", CANCELLED);
+    assertThat(found()).containsExactly("STRANDED 2");
+  }
+
+  @Test
+  void aRetryThatTakesAgainIsUnsafe() {
+    stock++;
+    win(ann);
+    assertThat(found()).containsExactly("BAD_RETRY 1", "BAD_RETRY 1");
+  }
+
+  @Test
+  void aWinnerMayBeRefusedOnlyWhileRedisIsRolledBack() {
+    hear(bob, 409, null);
+    assertThat(found()).containsExactly("BAD_RETRY 1");
+    rolledBackUntil = clock;
+    assertThat(found()).isEmpty();
+  }
+
+  @Test
+  void aRefusalMustTakeNothing() {
+    answers.remove(0);
+    hear(ann, 409, null);
+    assertThat(found()).containsExactly("BAD_RETRY 1");
+    hear(ann, 503, null);
+    assertThat(found()).isEmpty();
+  }
+
+  @Test
+  void aClaimSpentOnTwoOrdersNeedsARefundBetween() {
+    Row redeemed = move(bobs, "redeem", "a", REDEEMED);
+    move(redeemed, "redeem", "b", REDEEMED);
+    assertThat(found()).containsExactly("BAD_MOVE 1");
+    checkouts.add(new Checkout(bobs.id(), "refund", "a", 503, 0));
+    assertThat(found()).isEmpty();
+  }
+
+  @Test
+  void aMoveThatTheLedgerLacksIsLost() {
+    checkouts.add(new Checkout(bobs.id(), "lock", "a", 200, 2));
+    assertThat(found()).containsExactly("BAD_MOVE 1");
+  }
+
+  @Test
+  void everyMoveNeedsItsEvent() {
+    move(bobs, "redeem", "a", REDEEMED);
+    events.removeIf(event -> event.claimId().equals(bobs.id()));
+    assertThat(found()).containsExactly("MISSING_EVENT 2");
+  }
+
+  @Test
+  void eventsOutOfOrderOrWithoutAClaimAreWrong() {
+    move(bobs, "redeem", "a", REDEEMED);
+    Collections.reverse(events);
+    events.add(new Event(UUID.randomUUID(), 1, CONFIRMED));
+    assertThat(found()).containsExactly("BAD_EVENT 1", "BAD_EVENT 1");
+  }
+
+  @Test
+  void aStatementPerRequestIsNoisy() {
+    quiet = new Quiet(1000, 1000, Duration.ofSeconds(1));
+    assertThat(found()).containsExactly("NOISY_DATABASE 1");
+  }
+
+  @Test
+  void aServerErrorIsOffTheContract() {
+    hear(new Ask("cat", "", 1), 500, null);
+    assertThat(found()).containsExactly("OFF_CONTRACT 1");
+  }
+
+  @Test
+  void sellingHasResumedOnlyOnceEveryGatewayWinsAfterItsLastFailure() {
+    long backAt = ++clock;
+    win(new Ask("cat", "", 1));
+    assertThat(Resumption.at(answers, List.of(0), backAt)).hasValue(clock);
+    assertThat(Resumption.at(answers, List.of(0, 1), backAt)).isEmpty();
+    hear(new Ask("dan", "", 1), 503, null);
+    assertThat(Resumption.at(answers, List.of(0), backAt)).isEmpty();
+    win(new Ask("dan", "", 1));
+    assertThat(Resumption.at(answers, List.of(0), backAt)).hasValue(clock);
+  }
+
+  private List<String> found() {
+    History history =
+        new History(stock, 2, answers, checkouts, ledger, events, rolledBackUntil, quiet);
+    return Checker.check(history).stream().map(one -> one.kind() + " " + one.count()).toList();
+  }
+
+  private Row win(Ask ask) {
+    Row row =
+        new Row(
+            UUID.randomUUID(), ask.buyer(), ask.quantity(), CONFIRMED, 1, false, ask.key(), null);
+    ledger.add(row);
+    events.add(new Event(row.id(), 1, CONFIRMED));
+    hear(ask, 201, row);
+    return row;
+  }
+
+  private void hear(Ask ask, int status, Row row) {
+    Claim claim =
+        row == null
+            ? null
+            : new Claim(
+                row.id(),
+                "c",
+                row.buyer(),
+                row.quantity(),
+                CONFIRMED,
+                Instant.EPOCH,
+                1,
+                1,
+                null,
+                null,
+                null);
+    answers.add(new Answer(ask, 0, ++clock, ++clock, status, "", claim));
+  }
+
+  private Row move(Row row, String move, String order, Status to) {
+    String key = to.dead() && "".equals(row.key()) ? null : row.key();
+    Row moved =
+        new Row(
+            row.id(), row.buyer(), row.quantity(), to, row.version() + 1, to.dead(), key, order);
+    ledger.set(ledger.indexOf(row), moved);
+    events.add(new Event(row.id(), moved.version(), to));
+    checkouts.add(new Checkout(row.id(), move, order, 200, moved.version()));
+    return moved;
+  }
+}

@@ -1,0 +1,54 @@
+package io.seckill.drill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seckill.drill.Drill.Outcome;
+import io.seckill.drill.History.Checkout;
+import io.seckill.redis.RedisSettings.Mode;
+import io.seckill.testing.Servers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class DrillTest {
+  private static final Duration ROOMY = Duration.ofMinutes(1);
+
+  @Test
+  void theGuaranteesHoldThroughARollbackLostCommitsAndAKilledGateway() {
+    List<Plan> plans =
+        List.of(
+            plan(1, 3, Fault.REDIS_OLD_SNAPSHOT, Fault.LEDGER_REPLY_LOST),
+            plan(2, 1, Fault.GATEWAY_KILLED));
+    List<Outcome> outcomes = new ArrayList<>();
+    new Series(Servers.newFolder(), Servers.postgres(), Servers.kafka(), ROOMY)
+        .run(plans, outcomes::add);
+    assertThat(outcomes).hasSize(2);
+    for (Outcome outcome : outcomes) {
+      assertThat(outcome.violations()).isEmpty();
+      assertThat(outcome.history().answers())
+          .as("buyers met the fault")
+          .anyMatch(answer -> answer.status() == 503 || answer.status() == History.SILENCE);
+      assertThat(outcome.history().checkouts())
+          .filteredOn(call -> call.status() == 200)
+          .extracting(Checkout::move)
+          .contains("lock", "unlock", "redeem", "refund", "cancel");
+    }
+    assertThat(Table.of(outcomes.stream().map(Outcome::score).toList()))
+        .containsPattern("\\| all +\\| +2 \\| +3000( \\| +0){8} \\|");
+  }
+
+  private static Plan plan(long seed, int shards, Fault... faults) {
+    return new Plan(seed, Fault.MIX, Mode.STANDALONE, shards, List.of(faults));
+  }
+
+  @Test
+  void successiveSeedsMeetEveryFaultAndEachCanBeRunAgainAlone() {
+    List<Fault> all = List.of(Fault.values());
+    List<Plan> plans =
+        LongStream.range(40, 40 + all.size()).mapToObj(n -> Plan.of(n, all)).toList();
+    assertThat(plans).extracting(Plan::fault).containsExactlyInAnyOrderElementsOf(all);
+    assertThat(plans).allMatch(plan -> plan.equals(Plan.of(plan.seed(), List.of(plan.fault()))));
+  }
+}
