@@ -24,7 +24,10 @@ public final class PublicRoutes implements Handler<HttpServerRequest> {
 
   private final ClaimRoutes claims;
 
-  public PublicRoutes(ClaimRoutes claims) {
+  private final PageRoutes pages;
+
+  public PublicRoutes(ClaimRoutes claims, PageRoutes pages) {
+    this.pages = pages;
     this.claims = claims;
   }
 
@@ -34,13 +37,17 @@ public final class PublicRoutes implements Handler<HttpServerRequest> {
     if (path.startsWith(COUPONS)) {
       int slash = path.indexOf('/', COUPONS.length());
       String couponId = path.substring(COUPONS.length(), slash < 0 ? path.length() : slash);
-      if (Names.isCouponId(couponId)
-          && slash == path.length() - CLAIMS.length()
-          && path.endsWith(CLAIMS)) {
+      if (!Names.isCouponId(couponId)) {
+        Problems.send(request, Code.NOT_FOUND);
+      } else if (slash < 0) {
+        read(request, () -> pages.one(request, couponId));
+      } else if (slash == path.length() - CLAIMS.length() && path.endsWith(CLAIMS)) {
         claimsOf(request, couponId);
       } else {
         Problems.send(request, Code.NOT_FOUND);
       }
+    } else if (path.equals("/v1/coupons")) {
+      read(request, () -> pages.many(request));
     } else if (path.equals("/v1/claims")) {
       read(request, () -> claims.mine(request));
     } else if (path.equals("/v1/time")) {

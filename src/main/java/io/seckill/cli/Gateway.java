@@ -10,13 +10,22 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.seckill.admin.AdminRouter;
+import io.seckill.admin.CheckRoutes;
+import io.seckill.admin.ConsoleRoutes;
 import io.seckill.admin.CouponRoutes;
 import io.seckill.admin.LifecycleRoutes;
+import io.seckill.admin.LiveRoutes;
+import io.seckill.admin.OpenApiRoute;
+import io.seckill.admin.PreheatRoutes;
 import io.seckill.admin.ProbeRoutes;
+import io.seckill.admin.SheetRoutes;
 import io.seckill.api.Answers;
 import io.seckill.api.ClaimRoutes;
+import io.seckill.api.PageRoutes;
 import io.seckill.api.PublicRoutes;
+import io.seckill.catalog.Catalog;
 import io.seckill.catalog.Directory;
+import io.seckill.check.PreSale;
 import io.seckill.claim.Claims;
 import io.seckill.claim.Editor;
 import io.seckill.claim.Expiry;
@@ -25,6 +34,8 @@ import io.seckill.edge.Edge;
 import io.seckill.events.Kafka;
 import io.seckill.events.Relay;
 import io.seckill.ledger.Ledger;
+import io.seckill.live.Pulse;
+import io.seckill.preheat.Preheat;
 import io.seckill.redis.Redis;
 import io.seckill.settings.InvalidSettings;
 import io.seckill.shelf.Shelf;
@@ -56,7 +67,16 @@ import org.slf4j.LoggerFactory;
 public final class Gateway {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
-  private record Core(Ledger ledger, Redis redis, Directory directory, Stock stock, Edge edge) {}
+  private record Core(
+      Ledger ledger,
+      Redis redis,
+      @Nullable Kafka kafka,
+      Directory directory,
+      Catalog catalog,
+      Stock stock,
+      Preheat preheat,
+      Pulse pulse,
+      Edge edge) {}
 
   private final Settings settings;
   private final AdminTokens tokens;
@@ -139,13 +159,31 @@ public final class Gateway {
       closers.add(kafka::close);
       new Relay(vertx, ledger.outbox(), kafka, metrics).start();
     }
-    Stock stock = new Stock(vertx, ledger, redis, couponId -> false, metrics);
-    stock.start();
-    new Expiry(vertx, ledger.moves(), stock).start();
     ServerWatch.start(vertx, "redis", redis::warnings, metrics);
     ServerWatch.start(vertx, "ledger", ledger::warnings, metrics);
-    return Edge.start(vertx, settings.edge(), redis, metrics)
-        .onSuccess(edge -> core = new Core(ledger, redis, directory, stock, edge));
+    Catalog.Sources sources =
+        new Catalog.Sources(ledger, redis, directory, new Shelf(redis), kafka);
+    return Catalog.start(vertx, settings.cache(), sources, metrics)
+        .compose(
+            catalog -> {
+              Stock stock = new Stock(vertx, ledger, redis, catalog::isHot, metrics);
+              stock.start();
+              new Expiry(vertx, ledger.moves(), stock).start();
+              Preheat preheat =
+                  Preheat.start(
+                      vertx,
+                      settings.preheat(),
+                      new Preheat.Parts(ledger, redis, directory, catalog, stock),
+                      metrics);
+              Pulse pulse = Pulse.start(vertx, redis, directory::mayExist);
+              return Edge.start(vertx, settings.edge(), redis, metrics)
+                  .onSuccess(
+                      edge ->
+                          core =
+                              new Core(
+                                  ledger, redis, kafka, directory, catalog, stock, preheat, pulse,
+                                  edge));
+            });
   }
 
   private Future<?> servePublic(Context loop) {
@@ -154,9 +192,10 @@ public final class Gateway {
         new Claims(
             vertx, new Shelf(openRedis(loop)), parts.ledger(), parts.stock(), parts.directory());
     ClaimRoutes routes =
-        new ClaimRoutes(parts.edge(), claims, parts.directory(), new Answers(metrics));
-    return listening(
-            parts.edge().listen(new PublicRoutes(routes)), "http.port", settings.http().port())
+        new ClaimRoutes(
+            parts.edge(), claims, parts.directory(), new Answers(metrics, parts.pulse().meter()));
+    PublicRoutes all = new PublicRoutes(routes, new PageRoutes(parts.catalog()));
+    return listening(parts.edge().listen(all), "http.port", settings.http().port())
         .onSuccess(port -> httpPort = port);
   }
 
@@ -165,6 +204,14 @@ public final class Gateway {
     Editor editor = new Editor(vertx, parts.ledger(), parts.stock(), parts.directory());
     AdminRouter routes = new AdminRouter(vertx, tokens);
     new ProbeRoutes(metrics, () -> ready).addTo(routes);
+    new OpenApiRoute().addTo(routes);
+    new ConsoleRoutes().addTo(routes);
+    // Ahead of the JSON forms of the same paths.
+    new SheetRoutes(parts.ledger(), editor).addTo(routes);
+    new PreheatRoutes(parts.preheat(), parts.catalog()).addTo(routes);
+    new LiveRoutes(parts.pulse(), parts.ledger().tallies()).addTo(routes);
+    new CheckRoutes(new PreSale(vertx, parts.ledger(), parts.redis(), parts.stock(), parts.kafka()))
+        .addTo(routes);
     new CouponRoutes(parts.ledger().coupons(), editor, parts.stock()).addTo(routes);
     new LifecycleRoutes(parts.ledger(), editor, parts.stock()).addTo(routes);
     Future<HttpServer> server =
@@ -205,7 +252,9 @@ public final class Gateway {
   private Future<Void> close() {
     collector.close();
     Promise<Void> closed = Promise.promise();
-    Future.join(closers.stream().map(Supplier::get).toList())
+    // The jobs stop first, or they would report the closed connections as an outage.
+    Future.join(vertx.deploymentIDs().stream().map(vertx::undeploy).toList())
+        .transform(stopped -> Future.join(closers.stream().map(Supplier::get).toList()))
         .timeout(3, TimeUnit.SECONDS)
         .onComplete(done -> vertx.close().onComplete(closed));
     return closed.future();

@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import io.seckill.command.AuditCommand;
+import io.seckill.command.CheckCommand;
+import io.seckill.command.ClaimsCommand;
+import io.seckill.command.CouponCommand;
+import io.seckill.command.PreheatCommand;
 import io.seckill.command.RushCommand;
 import io.seckill.settings.InvalidSettings;
 import java.io.OutputStreamWriter;
@@ -18,7 +23,16 @@ import picocli.CommandLine.Command;
     mixinStandardHelpOptions = true,
     version = "seckill-gateway 0.1.0",
     description = "A flash-sale gateway that commits every win before it answers.",
-    subcommands = {ServeCommand.class, RushCommand.class})
+    subcommands = {
+      ServeCommand.class,
+      RushCommand.class,
+      CouponCommand.class,
+      ClaimsCommand.class,
+      PreheatCommand.class,
+      AuditCommand.class,
+      CheckCommand.class,
+      TokenCommand.class
+    })
 public final class Main {
   private Main() {}
 

@@ -1,5 +1,6 @@
 package io.seckill.cli;
 
+import io.seckill.catalog.CacheSettings;
 import io.seckill.edge.AdminSettings;
 import io.seckill.edge.AuthSettings;
 import io.seckill.edge.CorsSettings;
@@ -9,6 +10,7 @@ import io.seckill.edge.HttpSettings;
 import io.seckill.edge.LimitsSettings;
 import io.seckill.events.KafkaSettings;
 import io.seckill.ledger.DatabaseSettings;
+import io.seckill.preheat.PreheatSettings;
 import io.seckill.redis.RedisSettings;
 import io.seckill.settings.LogSettings;
 import io.seckill.settings.Setting;
@@ -32,6 +34,8 @@ public record Settings(
     RedisSettings redis,
     DatabaseSettings database,
     KafkaSettings kafka,
+    CacheSettings cache,
+    PreheatSettings preheat,
     LogSettings log,
     @Setting(value = ".seckill", doc = "Where `dev` keeps its data.") Path dataDir) {
 
