@@ -1,0 +1,31 @@
+import { clock } from "../lib/clock.js";
+import { button, h } from "../lib/dom.js";
+import { TIME_ZONE } from "../lib/format.js";
+import { session } from "../lib/session.js";
+import { switchLanguage, t } from "../lib/words.js";
+
+export function header(section, redraw) {
+  const operator = session.operator();
+  const link = (name) =>
+    h("a", { href: `#/${name}`, "aria-current": name === section && "page" }, t(`nav.${name}`));
+  const translate = () => {
+    switchLanguage();
+    redraw();
+  };
+  return h(
+    "header",
+    { class: "top" },
+    h(
+      "a",
+      { class: "brand", href: "#/coupons" },
+      h("img", { src: "console/logo.svg", alt: "" }),
+      t("brand"),
+    ),
+    h("nav", {}, operator && [link("coupons"), link("buyers")]),
+    operator && h("span", { class: "now" }, clock(), h("small", {}, TIME_ZONE)),
+    operator &&
+      h("span", { class: "who" }, operator.name, h("small", {}, t(`role.${operator.role}`))),
+    button(t("nav.otherLanguage"), translate, "quiet"),
+    operator && button(t("nav.signOut"), session.signOut, "quiet"),
+  );
+}
