@@ -2,6 +2,7 @@ package io.seckill.api;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import io.seckill.catalog.Catalog;
 import io.seckill.catalog.Rendered;
@@ -99,9 +100,9 @@ public final class PageRoutes {
   }
 
   private static boolean takesGzip(HttpServerRequest request) {
-    String accepted = request.getHeader(HttpHeaders.ACCEPT_ENCODING);
-    return accepted != null
-        && accepted.contains("gzip")
+    String header = request.getHeader(HttpHeaders.ACCEPT_ENCODING);
+    String accepted = header == null ? "" : Ascii.toLowerCase(header);
+    return accepted.contains("gzip")
         && (accepted.indexOf(';') < 0 || !GZIP_REFUSED.matcher(accepted).find());
   }
 }

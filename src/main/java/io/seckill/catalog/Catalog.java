@@ -6,6 +6,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.catalog.CacheMetrics.By;
+import io.seckill.coupon.Coupon;
 import io.seckill.coupon.Names;
 import io.seckill.coupon.Rejection;
 import io.seckill.events.Kafka;
@@ -110,6 +111,13 @@ public final class Catalog {
                             read.isPresent() && read.get().covers(written)
                                 ? succeededFuture()
                                 : failedFuture(new Busy("Redis did not keep the page"))));
+  }
+
+  /** Whether Redis holds the page of this version or a later one. It loads and counts nothing. */
+  public Future<Boolean> cached(Coupon coupon) {
+    return store
+        .readHead(coupon.id())
+        .map(head -> head.isPresent() && head.get().version() >= coupon.version());
   }
 
   public boolean isHot(String couponId) {

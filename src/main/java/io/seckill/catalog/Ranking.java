@@ -7,21 +7,31 @@ import java.util.Map;
  * Turns reads into the list of hot keys. It does no I/O, and is told the time.
  *
  * <p>A key's rate is the highest of its rates in the last whole window and in this one so far, here
- * and on all instances. The last window keeps the list steady across a window's edge. A key read at
- * twice that rate or more is a spike, and ranks by its latest rate until the window catches up.
+ * and on all instances. The last window keeps the list steady across a window's edge. A key read
+ * far above that rate is a spike: until a whole window has covered it, it also ranks by its rate
+ * since the spike began.
  */
 final class Ranking {
   /** A few reads at the very start of a window are no rate. */
   private static final long LEAST_SPAN_MILLIS = 1000;
 
-  private static final long SPIKE_MILLIS = 2000;
+  private static final int MAX_SPIKES = 2000;
 
-  private record Spike(double perSecond, long until) {}
+  private record Spike(long reads, long millis) implements Comparable<Spike> {
+    double perSecond() {
+      return reads * 1000.0 / millis;
+    }
+
+    @Override
+    public int compareTo(Spike other) {
+      return Double.compare(perSecond(), other.perSecond());
+    }
+  }
 
   private final CacheSettings settings;
   private final long windowMillis;
   private final Sums current = new Sums();
-  private final Map<String, Spike> spikes = new HashMap<>();
+  private Map<String, Spike> spikes = new HashMap<>();
   private Map<String, Double> before = Map.of();
   private Map<String, Double> shared = Map.of();
   private long window;
@@ -55,16 +65,32 @@ final class Ranking {
     Map<String, Double> rates = new HashMap<>(before);
     shared.forEach((key, rate) -> rates.merge(key, rate, Math::max));
     rate(current.view(), span(now), rates);
+    followSpikes(reads, millis, rates);
+    return Sums.top(rates, settings.hotKeys());
+  }
+
+  private void followSpikes(Map<String, Long> reads, long millis, Map<String, Double> rates) {
+    spikes.replaceAll(
+        (key, spike) ->
+            new Spike(spike.reads() + reads.getOrDefault(key, 0L), spike.millis() + millis));
+    spikes
+        .values()
+        .removeIf(
+            spike ->
+                spike.millis() > 2 * windowMillis || spike.perSecond() < settings.hotPerSecond());
+    spikes.forEach((key, spike) -> rates.merge(key, spike.perSecond(), Math::max));
     reads.forEach(
         (key, count) -> {
-          double rate = count * 1000.0 / millis;
-          if (rate >= settings.spikePerSecond() && rate >= 2 * rates.getOrDefault(key, 0.0)) {
-            spikes.put(key, new Spike(rate, now + SPIKE_MILLIS));
+          Spike latest = new Spike(count, millis);
+          // The sum keeps the chance swings of a slow key from counting.
+          if (latest.perSecond() >= 2 * rates.getOrDefault(key, 0.0) + settings.spikePerSecond()) {
+            spikes.put(key, latest);
+            rates.put(key, latest.perSecond());
           }
         });
-    spikes.values().removeIf(spike -> spike.until() <= now);
-    spikes.forEach((key, spike) -> rates.merge(key, spike.perSecond(), Math::max));
-    return Sums.top(rates, settings.hotKeys());
+    if (spikes.size() > MAX_SPIKES) {
+      spikes = Sums.top(spikes, MAX_SPIKES / 2);
+    }
   }
 
   private long span(long now) {

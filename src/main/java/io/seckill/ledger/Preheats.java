@@ -35,10 +35,11 @@ public final class Preheats {
       """
       SELECT s.coupon_id, s.coupon_version, COALESCE(s.starts_at, 0), s.closes_at,
         p.attempts, p.coupon_version, p.began_at, p.with_stock, p.error
-      FROM stocks s LEFT JOIN preheats p ON p.coupon_id = s.coupon_id WHERE\s""";
+      FROM stocks s LEFT JOIN preheats p ON p.coupon_id = s.coupon_id WHERE
+      """;
   private static final String UNFINISHED =
       """
-      \sAND COALESCE(s.starts_at, 0) <= ? AND (p.coupon_id IS NULL OR p.error IS NOT NULL
+      AND COALESCE(s.starts_at, 0) <= ? AND (p.coupon_id IS NULL OR p.error IS NOT NULL
         OR p.coupon_version <> s.coupon_version OR p.began_at < s.starts_at - ? OR p.began_at < ?)""";
 
   private final Database database;
@@ -64,11 +65,11 @@ public final class Preheats {
     // In two halves, each can use the index that leaves out the sales of the past.
     String query =
         SELECT
-            + "s.closes_at > ?"
+            + "s.closes_at > ? "
             + UNFINISHED
             + " UNION ALL "
             + SELECT
-            + "s.closes_at IS NULL"
+            + "s.closes_at IS NULL "
             + UNFINISHED
             + " LIMIT ?";
     long now = System.currentTimeMillis();
