@@ -1,0 +1,82 @@
+package io.seckill.coupon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+
+class LifecycleRulesTest {
+  private static final Set<String> TABLE =
+      Set.of(
+          "CONFIRMED LOCK LOCKED",
+          "LOCKED UNLOCK CONFIRMED",
+          "CONFIRMED REDEEM REDEEMED",
+          "LOCKED REDEEM REDEEMED",
+          "REDEEMED REFUND CONFIRMED",
+          "CONFIRMED CANCEL CANCELLED");
+  private static final Move[] MOVES = {
+    Move.LOCK, Move.UNLOCK, Move.REDEEM, Move.REFUND, Move.LOCK, Move.REDEEM, Move.CANCEL
+  };
+
+  @Property(seed = "11", tries = 500)
+  void anyCallsFollowTheTableSpendOnOneOrderAndAreSafeToRepeat(
+      @ForAll @Size(max = 40) List<@IntRange(max = 19) Integer> calls) {
+    Lifecycle rules = new Lifecycle(null, null, Instant.EPOCH);
+    Holding holding =
+        new Holding(
+            new Claim(
+                new UUID(0, 1),
+                "c",
+                "ann",
+                1,
+                Status.CONFIRMED,
+                Instant.EPOCH,
+                1,
+                1,
+                null,
+                null,
+                null),
+            "",
+            null,
+            false,
+            false);
+    List<Step> history = new ArrayList<>();
+    Set<String> refunded = new HashSet<>();
+    for (int call : calls) {
+      Move move = MOVES[call / 3];
+      Intent intent =
+          move == Move.CANCEL
+              ? Intent.cancel("t", null, true)
+              : Intent.ofOrder(move, "t", "ann", "o" + call % 3);
+      Claim before = holding.claim();
+      Optional<Lifecycle.Moved> moved;
+      try {
+        moved = rules.apply(intent, holding, history);
+      } catch (Rejection refused) {
+        assertThat(refused.code()).isEqualTo(Code.CONFLICT);
+        continue;
+      }
+      if (moved.isPresent()) {
+        holding = moved.get().holding();
+        history.add(moved.get().step());
+        assertThat(before.status() + " " + move + " " + holding.claim().status()).isIn(TABLE);
+        assertThat(before.orderId()).isIn(null, intent.orderId());
+        assertThat(refunded).doesNotContain(holding.claim().orderId());
+        assertThat(holding.claim().version()).isEqualTo(before.version() + 1);
+        if (move == Move.REFUND) {
+          refunded.add(intent.orderId());
+        }
+      }
+      assertThat(rules.apply(intent, holding, history)).isEmpty();
+    }
+  }
+}

@@ -1,0 +1,213 @@
+package io.seckill.ledger;
+
+import static io.seckill.testing.Shop.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.seckill.coupon.Claim;
+import io.seckill.coupon.Draft;
+import io.seckill.coupon.Handout;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Tally;
+import io.seckill.coupon.Ticket;
+import io.seckill.dev.SqlServer;
+import io.seckill.settings.Secret;
+import io.seckill.testing.Databases;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.junit5.VertxExtension;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The ledger alone, fed what a wrong shelf would hand out. One suite runs on each database. */
+@ExtendWith(VertxExtension.class)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ParameterizedClass
+@EnumSource(Databases.class)
+class LedgerTest {
+  @Parameter private Databases database;
+  private Vertx vertx;
+  private String url;
+  private Ledger ledger;
+  private Ledger other;
+
+  @BeforeAll
+  void takeVertx(Vertx given) {
+    vertx = given;
+  }
+
+  @BeforeParameterizedClassInvocation
+  void open() {
+    url = database.create();
+    DatabaseSettings settings = new DatabaseSettings(new Secret(url), null, 4);
+    ledger = Ledger.open(vertx, settings, true, new SimpleMeterRegistry()).await();
+    other = Ledger.open(vertx, settings, true, new SimpleMeterRegistry()).await();
+  }
+
+  @AfterParameterizedClassInvocation
+  void close() {
+    ledger.close().await();
+    other.close().await();
+  }
+
+  @Test
+  void twoShelvesOfOneEpochCannotOversell() {
+    Tally coupon = coupon(100, 1);
+
+    List<Future<Map<UUID, Claim>>> settled =
+        IntStream.range(0, 40)
+            .mapToObj(
+                i ->
+                    (i % 2 == 0 ? ledger : other)
+                        .settle(
+                            handout(
+                                coupon,
+                                IntStream.range(0, 7)
+                                    .mapToObj(j -> Ticket.mint(i + "." + j, "", 1))
+                                    .toArray(Ticket[]::new))))
+            .toList();
+
+    assertThat(settled.stream().mapToInt(standing -> standing.await().size()).sum()).isEqualTo(100);
+    assertThat(ledger.holdings().page(coupon.couponId(), Holdings.START, 1000).await())
+        .hasSize(100);
+    assertThat(now(coupon).epoch()).isEqualTo(coupon.epoch() + 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"k, k, 1", "'', '', 1", "k, other, 2"})
+  void aReusedKeyOrAPassedLimitEndsTheEpoch(String firstKey, String secondKey, int quantity) {
+    Tally coupon = coupon(100, 2);
+    assertThat(ledger.settle(handout(coupon, Ticket.mint("ann", firstKey, 1))).await()).hasSize(1);
+
+    assertThat(other.settle(handout(coupon, Ticket.mint("ann", secondKey, quantity))).await())
+        .isEmpty();
+
+    assertThat(now(coupon).sold()).isEqualTo(1);
+    assertThat(now(coupon).epoch()).isEqualTo(coupon.epoch() + 1);
+  }
+
+  @Test
+  void anOldEpochGetsBackWhatItWonAndNothingMore() {
+    Tally coupon = coupon(100, 1);
+    Ticket early = Ticket.mint("ann", "", 1);
+    Claim won = ledger.settle(handout(coupon, early, early)).await().get(early.id());
+    ledger.tallies().shelve(coupon.couponId(), 0, 1).await();
+
+    assertThat(other.settle(handout(coupon, early, Ticket.mint("bob", "", 1))).await())
+        .isEqualTo(Map.of(early.id(), won));
+
+    assertThat(now(coupon).sold()).isEqualTo(1);
+    assertThat(
+            ledger.outbox().oldest(1000).await().stream().flatMap(entry -> entry.claims().stream()))
+        .containsOnlyOnce(won);
+  }
+
+  @Test
+  void trailingSpacesAndLetterCaseMakeOtherBuyersAndKeys() {
+    Tally coupon = coupon(100, 3);
+
+    Map<UUID, Claim> standing =
+        ledger
+            .settle(
+                handout(
+                    coupon,
+                    Ticket.mint("a", "k", 1),
+                    Ticket.mint("a", "k ", 1),
+                    Ticket.mint("a", "K", 1),
+                    Ticket.mint("a ", "k", 3),
+                    Ticket.mint("A", "k", 3)))
+            .await();
+
+    assertThat(standing).hasSize(5);
+    assertThat(ledger.holdings().of("a ", coupon.couponId()).await())
+        .extracting(Claim::buyerId)
+        .containsExactly("a ");
+  }
+
+  @Test
+  void aTransactionThatFreezesWithTheLockHoldsNobodyUp() {
+    Tally coupon = coupon(1, 1);
+    Promise<Void> locked = Promise.promise();
+    Future<?> frozen =
+        other
+            .database()
+            .transact(
+                sql ->
+                    Book.lock(sql, coupon.couponId())
+                        .onSuccess(book -> locked.complete())
+                        .compose(book -> vertx.timer(60_000)));
+    locked.future().await();
+
+    assertThat(ledger.settle(handout(coupon, Ticket.mint("ann", "", 1))).await()).hasSize(1);
+    assertThat(frozen.succeeded()).isFalse();
+  }
+
+  @Test
+  void aConstraintBacksTheCode() throws SQLException {
+    coupon(1, 1);
+    try (Connection connection = SqlServer.connect(url)) {
+      assertThatThrownBy(
+              () ->
+                  connection.createStatement().execute("UPDATE stocks SET sold = total_stock + 1"))
+          .hasMessageContaining("no_oversell");
+    }
+  }
+
+  @Test
+  void oneRelayHoldsTheLeaseUntilItLapses() {
+    assertThat(ledger.outbox().lease("a", Duration.ofMinutes(1)).await()).isTrue();
+    assertThat(other.outbox().lease("b", Duration.ofMinutes(1)).await()).isFalse();
+    assertThat(ledger.outbox().lease("a", Duration.ofMillis(1)).await()).isTrue();
+
+    eventually(() -> assertThat(other.outbox().lease("b", Duration.ofMillis(1)).await()).isTrue());
+  }
+
+  @Test
+  void aServerThatKeepsItsCommitsRaisesNoWarning() {
+    assertThat(ledger.warnings().await()).isEmpty();
+    assertThat(ledger.clock().await())
+        .isBetween(Instant.now().minusSeconds(60), Instant.now().plusSeconds(60));
+  }
+
+  private Tally coupon(int stock, int limit) {
+    String id = UUID.randomUUID().toString();
+    Draft draft =
+        Json.stored(
+            "{\"title\": \"T\", \"totalStock\": %d, \"perBuyerLimit\": %d}".formatted(stock, limit),
+            Draft.class);
+    return ledger
+        .coupons()
+        .edit(List.of(new Coupons.Change(id, current -> draft.applyTo(id, current))), "test", false)
+        .await()
+        .get(0)
+        .after()
+        .tally();
+  }
+
+  private Tally now(Tally earlier) {
+    return ledger.tallies().get(earlier.couponId()).await();
+  }
+
+  private static Handout handout(Tally coupon, Ticket... tickets) {
+    return new Handout(coupon.couponId(), coupon.epoch(), List.of(tickets));
+  }
+}
