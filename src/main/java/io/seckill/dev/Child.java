@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,7 @@ public final class Child implements Running {
   /** SIGKILL, to it and to what it has started. */
   @Override
   public void kill() {
-    running().ifPresent(Child::kill);
+    end(Child::kill);
   }
 
   @Override
@@ -139,13 +140,22 @@ public final class Child implements Running {
 
   /** Asks it to end, and kills it if it has not after a while. It may be started again. */
   public void stop() {
-    running().ifPresent(this::stop);
+    end(this::stop);
   }
 
   @Override
   public synchronized void close() {
     closed = true;
     stop();
+  }
+
+  /** A {@link Process} hears of its end a moment after its handle does. */
+  private void end(Consumer<ProcessHandle> how) {
+    Process running = process;
+    if (running != null && running.isAlive()) {
+      how.accept(running.toHandle());
+      Wait.until(name + " has ended", () -> !running.isAlive());
+    }
   }
 
   private Optional<ProcessHandle> running() {

@@ -3,6 +3,7 @@ package io.seckill.dev;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.net.HostAndPort;
 import io.seckill.cli.ConfigOption;
 import io.seckill.cli.Gateway;
@@ -76,7 +77,11 @@ public final class DevCommand implements Callable<Integer> {
       if (!given.hasVariable("SECKILL_HTTP_DRAIN_DELAY")) {
         env.put("SECKILL_HTTP_DRAIN_DELAY", "0ms");
       }
-      serve(config.load(env), started.isEmpty() ? null : dir.resolve("dev.env"));
+      BuyerPage page = Disk.unchecked(() -> BuyerPage.open(0));
+      env.put(
+          "SECKILL_CORS_ORIGINS",
+          String.join(",", Iterables.concat(early.cors().origins(), page.origins())));
+      serve(config.load(env), page, started.isEmpty() ? null : dir.resolve("dev.env"));
     } catch (RuntimeException failure) {
       // A signal during the start stops the servers, which is no failure of theirs.
       if (!stopping) {
@@ -125,7 +130,7 @@ public final class DevCommand implements Callable<Integer> {
     return value.matches("[\\w@%+=:,./-]*") ? value : "'" + value.replace("'", "'\\''") + "'";
   }
 
-  private void serve(Settings settings, @Nullable Path envFile) {
+  private void serve(Settings settings, BuyerPage page, @Nullable Path envFile) {
     Gateway running = Gateway.start(settings).await();
     gateway = running;
     String http = url(settings.http().tls().enabled(), settings.http().host(), running.httpPort());
@@ -145,6 +150,10 @@ public final class DevCommand implements Callable<Integer> {
     out.printf("%nReady. Claim the coupon demo:%n%n");
     out.printf("  curl -X POST -H %s %s/v1/coupons/demo/claims%n%n", identity, http);
     out.printf("Console   %s/%s%n", admin, token.reveal().equals(TOKEN) ? " (token: dev)" : "");
+    if (settings.auth().mode() == AuthSettings.Mode.HEADER && http.startsWith("http://127.")) {
+      page.pointAt(running.httpPort());
+      out.printf("Buyers    %s%n", page.url());
+    }
     if (envFile != null) {
       out.printf("Servers   %s%n", envFile);
     }
