@@ -18,7 +18,6 @@ import io.seckill.http.Problems;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -85,12 +84,10 @@ public final class ClaimRoutes {
         .onFailure(failure -> Problems.send(request, failure));
   }
 
-  /** HTTP/2 need not announce a body. */
   private static boolean hasBody(HttpServerRequest request) {
     String length = request.headers().get(HttpHeaders.CONTENT_LENGTH);
     return length == null
-        ? request.version() == HttpVersion.HTTP_2
-            || request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
+        ? request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
         : !length.equals("0");
   }
 

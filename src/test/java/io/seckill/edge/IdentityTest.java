@@ -169,6 +169,16 @@ class IdentityTest {
   }
 
   @Test
+  void aBodyThatIsTooLargeOrTooDeepIsRefusedAndTakesNothing() {
+    Answer large = header.click(coupon, "eve", "{" + " ".repeat(4096) + "}").await();
+    Answer deep = header.click(coupon, "eve", "[".repeat(40) + "]".repeat(40)).await();
+
+    assertThat(large.brief()).isEqualTo("413 too_large");
+    assertThat(deep.text("detail")).contains("nesting depth");
+    assertThat(header.admin("GET", "/claims?buyerId=eve").json().get("claims")).isEmpty();
+  }
+
+  @Test
   void thePublicPortHasNoMetrics() {
     assertThat(header.get("/metrics").status()).isEqualTo(404);
   }

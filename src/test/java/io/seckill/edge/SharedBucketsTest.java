@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,30 @@ class SharedBucketsTest {
       }
 
       assertThat(members(door)).isZero();
+    }
+  }
+
+  @Test
+  void bucketsAreSharedOnAClusterToo() {
+    String[] settings = {
+      "REDIS_URL=" + Servers.cluster().url(),
+      "REDIS_MODE=cluster",
+      "REDIS_TIMEOUT=30s",
+      "REDIS_KEY_PREFIX=" + UUID.randomUUID(),
+      SLOW_BUYERS,
+      "LIMITS_BUYER_DEFAULT_BURST=1"
+    };
+    try (Door one = new Door(settings);
+        Door other = new Door(settings)) {
+      await()
+          .atMost(PATIENCE)
+          .until(() -> one.redis.primaries() > 1 && other.redis.primaries() > 1);
+
+      for (int buyer = 0; buyer < 20; buyer++) {
+        assertThat(one.claim("X-User-Id: " + buyer).status()).isEqualTo(200);
+        assertThat(other.claim("X-User-Id: " + buyer).retryAfter()).isBetween(900, 1000);
+      }
+      assertThat(members(one)).isBetween(1, 19);
     }
   }
 

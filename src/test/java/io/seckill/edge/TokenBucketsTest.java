@@ -43,6 +43,8 @@ class TokenBucketsTest {
   @CsvSource({"unheard-of, 5, 10", "vip, 20, 40"})
   void aBuyerWhoFloodsThreeGatewaysGetsTheirTiersAllowanceOnce(String tier, int rate, int burst) {
     String coupon = soldOut();
+    // A cold first answer would take time in which a full bucket gains nothing.
+    gateways.forEach(gateway -> gateway.claim(coupon, "early-" + tier));
     long start = System.nanoTime();
     int admitted = 0;
     for (int click = 0; secondsSince(start) < 2.5; click++) {
