@@ -20,6 +20,52 @@ tags:
   - {name: operations}
 
 paths:
+  /v1/coupons:
+    servers: [{url: "http://127.0.0.1:8080"}]
+    get:
+      tags: [buyers]
+      operationId: pages
+      summary: Several coupons at once
+      security: []
+      parameters:
+        - name: ids
+          in: query
+          required: true
+          explode: false
+          schema: {type: array, minItems: 1, maxItems: 100, items: {$ref: "#/components/schemas/CouponId"}}
+      responses:
+        "200":
+          description: In the order asked for. It is cached as one coupon is.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [coupons, missing]
+                properties:
+                  coupons: {type: array, items: {$ref: "#/components/schemas/Page"}}
+                  missing: {type: array, items: {$ref: "#/components/schemas/CouponId"}}
+        "304": {description: Unchanged since the `If-None-Match`.}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "413": {$ref: "#/components/responses/TooLarge", description: The pages come to over 4 MiB.}
+        "503": {$ref: "#/components/responses/Busy"}
+  /v1/coupons/{id}:
+    servers: [{url: "http://127.0.0.1:8080"}]
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [buyers]
+      operationId: page
+      summary: A coupon as buyers see it
+      security: []
+      responses:
+        "200":
+          description: A CDN may keep it for a second, but never past the sale's start or end.
+          headers:
+            ETag: {required: true, schema: {type: string}}
+            Cache-Control: {required: true, schema: {type: string}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Page"}}}
+        "304": {description: Unchanged since the `If-None-Match`.}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Busy"}
   /v1/coupons/{id}/claims:
     servers: [{url: "http://127.0.0.1:8080"}]
     parameters: [$ref: "#/components/parameters/CouponId"]
@@ -286,6 +332,159 @@ paths:
                   consistent: {type: boolean}
                   shards: {type: integer, description: 0 while there is no shelf.}
                   warnings: {type: array, items: {type: string}, description: Unsafe server settings.}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/preheat:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [operations]
+      operationId: preheatState
+      summary: How far a coupon is preheated
+      responses:
+        "200": {$ref: "#/components/responses/Warmth"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [operations]
+      operationId: preheat
+      summary: Load a coupon into Redis now; safe during a sale
+      security: [operator: [operate]]
+      responses:
+        "200": {$ref: "#/components/responses/Warmth"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/preheat:
+    post:
+      tags: [operations]
+      operationId: preheatDue
+      summary: Preheat all coupons that are due
+      security: [operator: [operate]]
+      parameters:
+        - name: withinMinutes
+          in: query
+          description: Count as due what starts this soon.
+          schema: {type: integer, minimum: 0, maximum: 527040}
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        "202":
+          description: Not done within 5 s. Follow it at `Location`.
+          headers: {Location: {required: true, schema: {type: string}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/preheat/runs:
+    get:
+      tags: [operations]
+      operationId: preheatRuns
+      summary: The latest runs of preheat
+      responses:
+        "200":
+          description: The newest 20.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs]
+                properties:
+                  runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/preheat/runs/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      tags: [operations]
+      operationId: preheatRun
+      summary: One run of preheat
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/interest:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [operations]
+      operationId: interest
+      summary: The demand for a coupon before its sale
+      responses:
+        "200": {$ref: "#/components/responses/Interest"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      tags: [operations]
+      operationId: reportInterest
+      summary: Report the sign-ups and reservations that the shop has counted
+      security: [operator: [operate]]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: Totals. At least one is needed.
+              properties:
+                signUps: {type: integer, minimum: 0}
+                reservations: {type: integer, minimum: 0}
+      responses:
+        "200": {$ref: "#/components/responses/Interest"}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/hot-keys:
+    get:
+      tags: [operations]
+      operationId: hotKeys
+      summary: The coupons that are read most
+      responses:
+        "200":
+          description: Hottest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [hotKeys]
+                properties:
+                  hotKeys:
+                    type: array
+                    items:
+                      type: object
+                      required: [key, perSecond]
+                      properties:
+                        key: {$ref: "#/components/schemas/CouponId"}
+                        perSecond: {type: integer}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/coupons/{id}/live:
+    parameters: [$ref: "#/components/parameters/CouponId"]
+    get:
+      tags: [operations]
+      operationId: live
+      summary: A sale's last minutes, summed over all instances
+      parameters:
+        - {name: seconds, in: query, schema: {type: integer, minimum: 1, maximum: 900, default: 60}}
+      responses:
+        "200":
+          description: Each array has one item for each second, starting at `from`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [from, answers, stockLeft]
+                properties:
+                  from: {$ref: "#/components/schemas/Time"}
+                  answers:
+                    type: object
+                    propertyNames:
+                      enum: [won, repeated, pending, sold_out, closed, limit_reached, rate_limited, busy, invalid]
+                    additionalProperties: {type: array, items: {type: integer}}
+                  stockLeft: {type: array, items: {type: [integer, "null"]}}
+        default: {$ref: "#/components/responses/Problem"}
+  /admin/v1/me:
+    get:
+      tags: [operations]
+      operationId: me
+      summary: The token's name and role
+      responses:
+        "200":
+          description: Who is asking.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, role, now]
+                properties:
+                  name: {type: string}
+                  role: {enum: [read, checkout, operate]}
+                  now: {$ref: "#/components/schemas/Time"}
         default: {$ref: "#/components/responses/Problem"}
   /admin/v1/check:
     get:
@@ -576,6 +775,38 @@ components:
     Moved:
       description: The claim after the move. The same call again is also 200.
       content: {application/json: {schema: {$ref: "#/components/schemas/Claim"}}}
+    Warmth:
+      description: For the coupon's present version.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [couponId, state, hot]
+            properties:
+              couponId: {$ref: "#/components/schemas/CouponId"}
+              state:
+                enum: [waiting, details, ready, failed]
+                description: "`details` is the page alone; `ready` is the stock too."
+              hot: {type: boolean}
+              warmedAt: {$ref: "#/components/schemas/Time"}
+              nextAt: {$ref: "#/components/schemas/Time"}
+              attempts: {type: integer}
+              error: {type: string}
+    Run:
+      description: The run as it stands.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}
+    Interest:
+      description: The counts so far.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [views, signUps, reservations, hot]
+            properties:
+              views: {type: integer}
+              signUps: {type: integer}
+              reservations: {type: integer}
+              hot: {type: boolean}
     Checkup:
       description: The findings. `ok` means that none is `fail`.
       content:
@@ -696,6 +927,37 @@ components:
         createdAt: {$ref: "#/components/schemas/Time"}
         updatedAt: {$ref: "#/components/schemas/Time"}
         soldOutAt: {$ref: "#/components/schemas/Time"}
+    Page:
+      type: object
+      required: [id, version, title, totalStock, perBuyerLimit, state, remaining]
+      properties:
+        id: {$ref: "#/components/schemas/CouponId"}
+        version: {type: integer}
+        title: {type: string}
+        totalStock: {type: integer}
+        perBuyerLimit: {type: integer}
+        startsAt: {$ref: "#/components/schemas/Time"}
+        endsAt: {$ref: "#/components/schemas/Time"}
+        holdSeconds: {type: integer}
+        validFrom: {$ref: "#/components/schemas/Time"}
+        validUntil: {$ref: "#/components/schemas/Time"}
+        details: {description: The shop's own JSON.}
+        state: {$ref: "#/components/schemas/State"}
+        remaining: {type: integer, description: At most 3 s old while Redis is up.}
+    Run:
+      type: object
+      required: [id, trigger, state, requestedAt, horizon, total, warmed, failed]
+      properties:
+        id: {type: string}
+        trigger: {enum: [schedule, cron, operator]}
+        state: {enum: [waiting, running, done]}
+        requestedAt: {$ref: "#/components/schemas/Time"}
+        horizon: {$ref: "#/components/schemas/Time", description: Sales that start by then are due.}
+        startedAt: {$ref: "#/components/schemas/Time"}
+        finishedAt: {$ref: "#/components/schemas/Time"}
+        total: {type: integer}
+        warmed: {type: integer}
+        failed: {type: integer}
     Claim:
       type: object
       required: [id, couponId, buyerId, quantity, status, claimedAt, version, couponVersion]

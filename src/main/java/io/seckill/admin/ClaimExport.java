@@ -37,7 +37,10 @@ final class ClaimExport {
         .tallies()
         .get(couponId)
         .compose(known -> Loops.whileTrue(vertx, this::sendPage))
-        .compose(all -> response.end());
+        .compose(all -> response.end())
+        // A reader who leaves early is not a fault to report.
+        .recover(
+            cause -> response.closed() ? Future.succeededFuture() : Future.failedFuture(cause));
   }
 
   private Future<Boolean> sendPage() {

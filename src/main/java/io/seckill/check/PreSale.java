@@ -2,6 +2,7 @@ package io.seckill.check;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.seckill.catalog.Catalog;
 import io.seckill.coupon.Coupon;
 import io.seckill.coupon.Rejection;
 import io.seckill.coupon.SaleState;
@@ -29,13 +30,21 @@ public final class PreSale {
   private final Redis redis;
   private final Stock stock;
   private final @Nullable Kafka kafka;
+  private final Catalog catalog;
 
-  public PreSale(Vertx vertx, Ledger ledger, Redis redis, Stock stock, @Nullable Kafka kafka) {
+  public PreSale(
+      Vertx vertx,
+      Ledger ledger,
+      Redis redis,
+      Stock stock,
+      @Nullable Kafka kafka,
+      Catalog catalog) {
     this.vertx = vertx;
     this.ledger = ledger;
     this.redis = redis;
     this.stock = stock;
     this.kafka = kafka;
+    this.catalog = catalog;
   }
 
   public Future<Report> servers() {
@@ -50,12 +59,15 @@ public final class PreSale {
         coupon
             .compose(found -> stock.audit(couponId))
             .map(audit -> List.of(shelf(couponId, audit)));
+    Future<List<Finding>> details =
+        coupon.compose(catalog::cached).map(cached -> List.of(details(couponId, cached)));
     return report(
             Stream.concat(
                 serverChecks(),
                 Stream.of(
                     Finding.orFail("sale", sale, SERVERS_FIRST),
-                    Finding.orFail("shelf", shelf, SERVERS_FIRST))))
+                    Finding.orFail("shelf", shelf, SERVERS_FIRST),
+                    Finding.orFail("details", details, SERVERS_FIRST))))
         .compose(
             report ->
                 coupon.cause() instanceof Rejection unknown
@@ -117,6 +129,12 @@ public final class PreSale {
         ? Finding.ok(
             "shelf", "It holds " + audit.shelfStock() + " units, and agrees with the ledger.")
         : Finding.fail("shelf", "It differs from the ledger.", preheat);
+  }
+
+  private static Finding details(String couponId, boolean cached) {
+    return cached
+        ? Finding.ok("details", "Redis holds the page of its present version.")
+        : Finding.fail("details", "Its page is not in Redis.", "Run: seckill preheat " + couponId);
   }
 
   private static Future<Report> report(Stream<Future<List<Finding>>> checks) {

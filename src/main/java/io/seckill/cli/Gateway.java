@@ -210,7 +210,14 @@ public final class Gateway {
     new SheetRoutes(parts.ledger(), editor).addTo(routes);
     new PreheatRoutes(parts.preheat(), parts.catalog()).addTo(routes);
     new LiveRoutes(parts.pulse(), parts.ledger().tallies()).addTo(routes);
-    new CheckRoutes(new PreSale(vertx, parts.ledger(), parts.redis(), parts.stock(), parts.kafka()))
+    new CheckRoutes(
+            new PreSale(
+                vertx,
+                parts.ledger(),
+                parts.redis(),
+                parts.stock(),
+                parts.kafka(),
+                parts.catalog()))
         .addTo(routes);
     new CouponRoutes(parts.ledger().coupons(), editor, parts.stock()).addTo(routes);
     new LifecycleRoutes(parts.ledger(), editor, parts.stock()).addTo(routes);

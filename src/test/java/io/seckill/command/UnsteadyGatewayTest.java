@@ -12,6 +12,9 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.junit5.VertxExtension;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +25,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** Commands against a stand-in that misbehaves as a real gateway cannot be made to on demand. */
@@ -83,12 +87,27 @@ class UnsteadyGatewayTest {
 
   @Test
   void rushStopsWhenNothingIsServed() {
-    claiming = request -> Problems.send(request, Code.BUSY);
+    claiming =
+        request -> {
+          request.response().putHeader("retry-after", "2");
+          Problems.send(request, Code.BUSY);
+        };
     Ran ran = rush("--json", "--patience=1", "--buyers=1000000");
     assertThat(ran.exit()).isEqualTo(1);
     assertThat(ran.json().at("/differences/0/kind").asText()).isEqualTo("unanswered");
     assertThat(ran.json().at("/differences/0/count").asInt()).isEqualTo(1_000_000);
-    assertThat(ran.json().get("requests").asInt()).isLessThan(100_000);
+    assertThat(ran.json().get("requests").asInt()).isLessThan(1000);
+  }
+
+  @Test
+  void anExportThatBreaksOffLeavesTheOldFile(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("claims.csv"), "old");
+    Ran ran =
+        Ran.of(
+            new CommandLine(new ClaimsExportCommand()), "c", "-o", "" + file, "--admin-url", url);
+    assertThat(ran.exit()).isEqualTo(3);
+    assertThat(file).hasContent("old");
+    assertThat(folder.toFile().list()).containsExactly("claims.csv");
   }
 
   private Ran rush(String... more) {
@@ -106,6 +125,12 @@ class UnsteadyGatewayTest {
       claiming.accept(request);
     } else if (request.method() == HttpMethod.PUT) {
       Bodies.send(request, 201, Map.of());
+    } else if ("text/csv".equals(request.getHeader("accept"))) {
+      request
+          .response()
+          .setChunked(true)
+          .write("id\r\n")
+          .onComplete(sent -> request.connection().close());
     } else if (request.path().endsWith("/audit")) {
       Bodies.send(
           request,

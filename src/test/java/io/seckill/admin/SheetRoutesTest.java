@@ -1,0 +1,139 @@
+package io.seckill.admin;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seckill.testing.Answer;
+import io.seckill.testing.Instance;
+import io.seckill.testing.Shop;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class SheetRoutesTest {
+  private static Shop shop;
+  private static Instance gateway;
+
+  @BeforeAll
+  static void open() {
+    shop =
+        new Shop(
+            "SECKILL_ADMIN_TOKENS_FINANCE_TOKEN=reader", "SECKILL_ADMIN_TOKENS_FINANCE_ROLE=read");
+    gateway = shop.start();
+  }
+
+  @AfterAll
+  static void close() {
+    shop.close();
+  }
+
+  @Test
+  void aDryRunWritesNothingAndASecondImportChangesNothing() {
+    String csv = "id,title,stock,details\n007,券,\"1,000\",\"{\"\"off\"\": 1.50}\"\n";
+    assertThat(load("?dryRun=true", csv).number("created")).isEqualTo(1);
+    for (String misspelt : List.of("?dry_run=true", "?dryRun=1", "?dryRun")) {
+      assertThat(load(misspelt, csv).brief()).isEqualTo("400 invalid_request");
+    }
+    assertThat(gateway.admin("GET", "/coupons/007").status()).isEqualTo(404);
+    assertThat(load("", csv).number("created")).isEqualTo(1);
+    assertThat(gateway.claim("007", "ann").status()).isEqualTo(201);
+    assertThat(load("", csv).number("unchanged")).isEqualTo(1);
+    assertThat(gateway.admin("GET", "/coupons/007").number("version")).isEqualTo(1);
+  }
+
+  @Test
+  void aMissingColumnKeepsItsFieldAndABlankCellClearsIt() {
+    String id =
+        gateway.coupon(
+            5,
+            "\"perBuyerLimit\": 3",
+            "\"paused\": true",
+            "\"soldStock\": 2",
+            "\"holdSeconds\": 60",
+            "\"details\": {\"a\": 1}",
+            "\"endsAt\": \"2099-01-01T00:00:00Z\"");
+    Answer answer = load("", "id,stock,end,paused\n" + id + ",9,,\n");
+    assertThat(answer.json().at("/coupons/0/changes"))
+        .hasToString(
+            """
+            [{"field":"totalStock","from":5,"to":9},{"field":"endsAt","from":"2099-01-01T00:00:00Z"}]""");
+    Answer coupon = gateway.admin("GET", "/coupons/" + id);
+    assertThat(coupon.toString())
+        .contains(
+            "\"perBuyerLimit\":3",
+            "\"paused\":true",
+            "\"holdSeconds\":60",
+            "{\"a\":1}",
+            "\"remaining\":7")
+        .doesNotContain("endsAt");
+  }
+
+  @Test
+  void oneBadRowImportsNothingAndTheLedgersObjectionsAreListedToo() {
+    String sold = gateway.coupon(5, "\"soldStock\": 4");
+    String sound = gateway.coupon(5);
+    Answer answer = load("", "id,库存\n" + sound + ",6\n" + sold + ",3\nuntitled,1\nodd,x\n");
+    assertThat(answer.brief()).isEqualTo("400 invalid_request");
+    assertThat(answer.json().get("errors"))
+        .map(error -> error.get("row") + " " + error.get("column").asText())
+        .containsExactly("3 库存", "4 title", "5 库存");
+    assertThat(gateway.admin("GET", "/coupons/" + sound).number("totalStock")).isEqualTo(5);
+  }
+
+  @Test
+  void importedHoldersComeBackInAnExportOfSeveralPages() {
+    String id = gateway.coupon(5000, "\"soldStock\": 4000");
+    String csv =
+        IntStream.range(2, 4000)
+            .mapToObj(i -> "u" + i + "\n")
+            .collect(joining("", "用户ID\n张三\n=1+1\n", ""));
+    assertThat(holders(id, csv).number("imported")).isEqualTo(4000);
+    assertThat(holders(id, csv).number("unchanged")).isEqualTo(4000);
+    Answer export =
+        gateway.admin(
+            "GET",
+            "/coupons/" + id + "/claims",
+            "",
+            "Accept",
+            "text/csv",
+            "Authorization",
+            "Bearer reader");
+    assertThat(export.body().toString()).startsWith("\uFEFFid,couponId,buyerId,");
+    List<String> buyers =
+        export.body().toString().lines().skip(1).map(line -> line.split(",")[2]).toList();
+    assertThat(buyers).hasSize(4000).doesNotHaveDuplicates().contains("张三", "'=1+1", "u3999");
+  }
+
+  @Test
+  void aBadListOfHoldersImportsNobody() {
+    String id = gateway.coupon(9, "\"soldStock\": 9");
+    Answer answer = holders(id, "buyer,qty\nann,1\nann,1\n1.38001E+10,1\nbo,0\n合计,3\n");
+    assertThat(answer.json().get("errors").findValuesAsText("row"))
+        .containsExactly("3", "4", "5", "6");
+    assertThat(gateway.claims(id)).isEmpty();
+  }
+
+  @Test
+  void whatCannotBeDoneIsAProblemAndNotAFile() {
+    assertThat(gateway.admin("GET", "/coupons/none/claims", "", "Accept", "text/csv").brief())
+        .isEqualTo("404 not_found");
+    assertThat(
+            gateway
+                .admin("POST", "/coupons/import", "id\na", "Authorization", "Bearer reader")
+                .brief())
+        .isEqualTo("403 forbidden");
+    assertThat(load("?timeZone=Mars", "id\na").text("detail")).startsWith("timeZone must be");
+    assertThat(load("?encoding=a%20b", "id\na").text("detail")).startsWith("encoding must be");
+  }
+
+  private static Answer load(String query, String csv) {
+    return gateway.admin("POST", "/coupons/import" + query, csv);
+  }
+
+  private static Answer holders(String id, String csv) {
+    return gateway.admin(
+        "POST", "/coupons/" + id + "/claims/import", csv, "Content-Type", "text/csv");
+  }
+}

@@ -1,0 +1,209 @@
+package io.seckill.openapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.seckill.coupon.Code;
+import io.seckill.testing.Answer;
+import io.seckill.testing.Instance;
+import io.seckill.testing.Shop;
+import io.vertx.core.buffer.Buffer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class OpenApiTest {
+  private static final List<String> ROLES = List.of("none", "read", "checkout", "operate");
+  private static final Pattern ROUTE = Pattern.compile("HttpMethod\\.(\\w+),\\s*\"(/[^\"]*)\"");
+  private static final String COUPON = "/admin/v1/coupons/{id}";
+  private static final String CLAIM = "/admin/v1/claims/{id}";
+  private static final String TERMS =
+      """
+      {"title": "T", "totalStock": 2, "perBuyerLimit": 1, "soldStock": 1, "paused": false,
+       "startsAt": "2020-01-01T00:00:00+08:00", "endsAt": "2099-01-01T00:00:00Z", "details": [1],
+       "holdSeconds": 600, "validFrom": "2020-01-01T00:00:00Z", "validUntil": "2099-01-02T00:00:00Z",
+       "hot": true, "cacheStrategy": "mutex", "shards": 1,
+       "limits": {"buyer": {"vip": {"perSecond": 0.5, "burst": 2}}}}""";
+
+  private static Shop shop;
+  private static Instance gateway;
+  private static Description description;
+
+  private final Set<String> succeeded = new HashSet<>();
+
+  @BeforeAll
+  static void open() throws IOException {
+    shop =
+        new Shop(
+            ROLES.stream()
+                .skip(1)
+                .flatMap(
+                    role ->
+                        Stream.of("TOKEN", "ROLE")
+                            .map(
+                                part ->
+                                    "SECKILL_ADMIN_TOKENS_"
+                                        + role.toUpperCase(Locale.ROOT)
+                                        + "_"
+                                        + part
+                                        + "="
+                                        + role))
+                .toArray(String[]::new));
+    gateway = shop.start();
+    Answer served = shop.send("GET", gateway.adminUrl() + "/openapi.yaml", Buffer.buffer()).await();
+    description = new Description(served.body().getBytes());
+  }
+
+  @AfterAll
+  static void close() {
+    shop.close();
+  }
+
+  @Test
+  void everyOperationAnswersAsDescribed() {
+    call(201, "PUT " + COUPON, "c", TERMS);
+    call(200, "PUT " + COUPON, "c", TERMS);
+    String claim = sell();
+    spend(claim);
+    operate();
+    for (String operation : description.operations().keySet()) {
+      if (operation.startsWith("GET ") && !succeeded.contains(operation)) {
+        call(200, operation, operation.contains(CLAIM) ? claim : "c", "");
+      }
+    }
+    assertThat(succeeded).containsAll(description.operations().keySet());
+  }
+
+  @Test
+  void eachOperationRefusesTheRoleBelowItsOwn() {
+    for (String operation : description.operations().keySet()) {
+      int rank = ROLES.indexOf(description.role(operation));
+      assertThat(rank > 0).as(operation).isEqualTo(operation.contains(" /admin/"));
+      if (rank > 0) {
+        call(
+            rank == 1 ? 401 : 403,
+            operation,
+            "c",
+            "",
+            "Authorization",
+            "Bearer " + ROLES.get(rank - 1));
+      }
+    }
+  }
+
+  @Test
+  void everyAdminRouteInTheSourceIsDescribed() throws IOException {
+    List<String> routes = new ArrayList<>();
+    try (Stream<Path> files = Files.list(Path.of("src/main/java/io/seckill/admin"))) {
+      for (Path file : files.toList()) {
+        ROUTE
+            .matcher(Files.readString(file))
+            .results()
+            .forEach(
+                route ->
+                    routes.add(
+                        route.group(1) + " /admin/v1" + route.group(2).replace(":id", "{id}")));
+      }
+    }
+    // The moves of an order are added in a loop, after a path that ends in a slash.
+    assertThat(routes.stream().filter(route -> !route.endsWith("/")))
+        .hasSizeGreaterThan(20)
+        .isSubsetOf(description.operations().keySet());
+  }
+
+  @Test
+  void everyCodeIsDescribed() {
+    JsonNode problem =
+        description
+            .operations()
+            .get("GET " + COUPON)
+            .at("/responses/default/content/application~1problem+json/schema");
+    assertThat(problem.at("/properties/code/enum"))
+        .map(JsonNode::asText)
+        .containsExactlyInAnyOrderElementsOf(Stream.of(Code.values()).map(Code::text).toList());
+  }
+
+  private String sell() {
+    String claims = "POST /v1/coupons/{id}/claims";
+    Answer won = gateway.claim("c", "ann");
+    description.assertAllows(claims, won);
+    Shop.eventually(() -> call(200, claims, "c", "{\"quantity\": 1}"));
+    Shop.eventually(() -> call(409, claims, "c", "", "X-User-Id", "bo"));
+    Shop.eventually(() -> call(422, claims, "c", "{\"quantity\": 2}"));
+    call(400, claims, "c", "[]");
+    call(404, claims, "none", "");
+    call(413, claims, "c", " ".repeat(5000));
+    description.assertAllows(claims, gateway.send("POST", "/v1/coupons/c/claims", "").await());
+    description.assertAllows(
+        claims, gateway.click(gateway.coupon(1), "ann", "", "Prefer", "respond-async").await());
+    call(200, "GET /v1/coupons?ids=c,none", "", "");
+    call(200, "GET /v1/coupons/{id}", "c", "");
+    call(304, "GET /v1/coupons/{id}", "c", "", "If-None-Match", "*");
+    call(200, "GET " + COUPON, "c", "");
+    return won.text("id");
+  }
+
+  private void spend(String claim) {
+    String order = "{\"buyerId\": \"ann\", \"orderId\": \"%s\"}";
+    for (String move : List.of("lock", "unlock", "redeem", "refund")) {
+      call(200, "POST " + CLAIM + "/" + move, claim, order.formatted("o1"));
+    }
+    call(200, "POST " + CLAIM + "/cancel", claim, "{\"reason\": \"test\", \"restock\": true}");
+    call(409, "POST " + CLAIM + "/lock", claim, order.formatted("o2"));
+    call(200, "GET /admin/v1/claims?buyerId=ann&limit=1", "", "");
+  }
+
+  private void operate() {
+    call(200, "PATCH " + COUPON, "c", "{\"totalStock\": 9}");
+    call(409, "PATCH " + COUPON, "c", "{\"totalStock\": 0}");
+    call(412, "PUT " + COUPON, "c", TERMS, "If-Match", "1");
+    call(200, "POST " + COUPON + "/pause", "c", "");
+    call(200, "POST " + COUPON + "/resume", "c", "");
+    call(200, "POST " + COUPON + "/claims/import", "c", "{\"claims\": [{\"buyerId\": \"cy\"}]}");
+    call(200, "GET " + COUPON + "/claims", "c", "", "Accept", "text/csv");
+    call(200, "GET " + COUPON + "/claims", "c", "");
+    call(200, "POST /admin/v1/coupons/import", "", "id,title,stock\nc,U,9\nd,V,1");
+    call(400, "POST /admin/v1/coupons/import", "", "id,stock\nc,x");
+    call(200, "POST " + COUPON + "/preheat", "c", "");
+    call(200, "PUT " + COUPON + "/interest", "c", "{\"signUps\": 5}");
+    Shop.eventually(
+        () -> {
+          String run = call(200, "POST /admin/v1/preheat", "", "").text("id");
+          call(200, "GET /admin/v1/preheat/runs/{id}", run, "");
+        });
+  }
+
+  /** Calls with the least role that the file allows, and holds both bodies against it. */
+  private Answer call(int status, String request, String id, String body, String... headers) {
+    String operation = request.replaceFirst("\\?.*", "");
+    String[] parts = request.replace("{id}", id).split(" ");
+    String base = parts[1].startsWith("/v1/") ? gateway.url() : gateway.adminUrl();
+    String[] sent =
+        Stream.concat(
+                Stream.of(
+                    "X-User-Id", "ann", "Authorization", "Bearer " + description.role(operation)),
+                Stream.of(headers))
+            .map(String::strip)
+            .toArray(String[]::new);
+    Answer answer = shop.send(parts[0], base + parts[1], Buffer.buffer(body), sent).await();
+    assertThat(answer.status()).as("%s answered %s", request, answer).isEqualTo(status);
+    description.assertAllows(operation, answer);
+    if (status < 300) {
+      succeeded.add(operation);
+      if (body.startsWith("{")) {
+        description.assertAllowsBody(operation, body);
+      }
+    }
+    return answer;
+  }
+}
