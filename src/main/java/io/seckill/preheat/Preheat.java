@@ -143,7 +143,7 @@ public final class Preheat {
     return runs.request(run)
         .onSuccess(
             stored -> {
-              watch.wakeBy(0);
+              watch.wakeNow();
               parts.redis().publish(CHANNEL, "");
             });
   }

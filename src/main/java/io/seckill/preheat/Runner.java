@@ -86,7 +86,7 @@ final class Runner {
                 return succeededFuture(
                     sales.stream().mapToLong(schedule::dueAt).reduce(limit, Math::min));
               }
-              // The next pass, which comes at once, finds when their next steps are.
+              // The pass at the next tick finds when their next steps are.
               return runs.request(
                       Run.requested(
                           UUID.randomUUID().toString(), Trigger.SCHEDULE, Instant.now(), lead))

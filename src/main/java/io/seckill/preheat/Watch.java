@@ -6,6 +6,7 @@ import static io.vertx.core.Future.succeededFuture;
 import io.seckill.flow.Ticker;
 import io.seckill.redis.Locks;
 import io.seckill.redis.Redis;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -18,40 +19,51 @@ import java.util.concurrent.atomic.AtomicLong;
  * finds the lock taken keeps asking, so it takes over within seconds if the holder dies.
  */
 final class Watch {
-  private static final Duration TICK = Duration.ofMillis(100);
+  /** Also how long a burst of edits gathers into one run. */
+  private static final Duration TICK = Duration.ofMillis(500);
 
   /** Edits and requests ring the alarm. This covers a request whose announcement was lost. */
   private static final long MAX_SLEEP_MILLIS = 30_000;
 
-  private static final long RETRY_MILLIS = 500;
-
+  private final Context owner;
   private final Locks locks;
   private final Runner runner;
   private final AtomicLong alarm = new AtomicLong();
+  private Future<?> pass = succeededFuture();
 
   Watch(Vertx vertx, Redis redis, Runner runner) {
     this.runner = runner;
+    owner = vertx.getOrCreateContext();
     locks = new Locks(redis);
     Ticker.start(vertx, "Preheating", TICK, this::tick);
   }
 
-  /** Any thread may call it. */
-  void wakeBy(long time) {
-    alarm.accumulateAndGet(time, Math::min);
+  /** At the next tick. Any thread may call it. */
+  void wakeSoon() {
+    alarm.set(0);
   }
 
-  /** After a pause, in which a burst of edits gathers into one run. */
-  void wakeSoon() {
-    wakeBy(System.currentTimeMillis() + RETRY_MILLIS);
+  /** Any thread may call it. */
+  void wakeNow() {
+    wakeSoon();
+    owner.runOnContext(turn -> tick());
   }
 
   private Future<?> tick() {
     long now = System.currentTimeMillis();
-    if (now < alarm.get()) {
-      return succeededFuture();
+    if (pass.isComplete() && now >= alarm.get()) {
+      long limit = now + MAX_SLEEP_MILLIS;
+      alarm.set(limit);
+      pass =
+          passAlone(limit)
+              .onComplete(
+                  next -> alarm.accumulateAndGet(next.orElse(0L), Math::min), cause -> wakeSoon());
     }
-    long limit = now + MAX_SLEEP_MILLIS;
-    alarm.set(limit);
+    return pass;
+  }
+
+  /** Empty if another instance is at work. */
+  private Future<Optional<Long>> passAlone(long limit) {
     AtomicBoolean locked = new AtomicBoolean();
     return locks
         .tryRun(
@@ -61,8 +73,7 @@ final class Watch {
               return runner.pass(limit);
             })
         // Without Redis the pass goes on unlocked, so that what is due fails and raises its alert.
-        .recover(cause -> locked.get() ? failedFuture(cause) : runner.pass(limit).map(Optional::of))
-        .onSuccess(next -> next.ifPresentOrElse(this::wakeBy, this::wakeSoon))
-        .onFailure(cause -> wakeSoon());
+        .recover(
+            cause -> locked.get() ? failedFuture(cause) : runner.pass(limit).map(Optional::of));
   }
 }

@@ -4,6 +4,7 @@ import static io.seckill.testing.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seckill.catalog.Demand.HotKey;
+import io.seckill.testing.Servers;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,12 @@ import org.junit.jupiter.api.Test;
 class DemandTest {
   @Test
   void onlyHotKeysEnterMemoryAndEveryInstanceListsThem() {
-    try (Fleet fleet = new Fleet("CACHE_HOT_WINDOW=1s", "CACHE_MEMORY_BYTES=100000")) {
+    try (Fleet fleet =
+        new Fleet(
+            "REDIS_MODE=cluster",
+            "REDIS_URL=" + Servers.cluster().url(),
+            "CACHE_HOT_WINDOW=1s",
+            "CACHE_MEMORY_BYTES=100000")) {
       Node a = fleet.start();
       Node b = fleet.start();
       a.put("quiet");

@@ -72,6 +72,13 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
+  public void update(String sql) throws SQLException {
+    try (Connection connection = SqlServer.connect(env.get("SECKILL_DATABASE_URL"));
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(sql);
+    }
+  }
+
   /** Until the connection is closed, every statement on this table waits. */
   public Connection stall(String table) throws SQLException {
     Connection connection = SqlServer.connect(env.get("SECKILL_DATABASE_URL"));

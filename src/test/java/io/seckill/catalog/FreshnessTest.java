@@ -140,6 +140,14 @@ class FreshnessTest {
   }
 
   @Test
+  void withoutAShelfRemainingFollowsTheLedger() throws SQLException {
+    a.put("unshelved");
+    assertThat(a.page("unshelved").path("remaining").asInt()).isEqualTo(100);
+    fleet.update("UPDATE stocks SET sold = 100 WHERE coupon_id = 'unshelved'");
+    eventually(() -> assertThat(a.page("unshelved").path("state").asText()).isEqualTo("sold_out"));
+  }
+
+  @Test
   void onlyMutexPagesExpireBeforeTheirSaleEndsAndNotAllAtOnce() {
     List<String> ids = IntStream.range(0, 20).mapToObj(i -> "ttl-" + i).toList();
     a.commit(ids, "\"cacheStrategy\": \"mutex\"");
