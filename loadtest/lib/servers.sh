@@ -80,7 +80,7 @@ group.initial.rebalance.delay.ms=0
 END
   local java=(java -Xmx512m -XX:+UseParallelGC -cp "$(<"$jars")"
     -Dlogback.configurationFile="$root/loadtest/lib/kafka-logback.xml")
-  "${java[@]}" kafka.tools.StorageTool format -t c2Vja2lsbC1sb2FkdGVzdA -c "$settings" >>"$work/kafka.log"
+  "${java[@]}" kafka.tools.StorageTool format -t c2Vja2lsbC1sb2FkdGVzdA -c "$settings" &>>"$work/kafka.log"
   launch kafka "${java[@]}" kafka.Kafka "$settings"
   await kafka grep -q 'Kafka Server started' "$work/kafka.log"
 }
