@@ -1,0 +1,172 @@
+# promtool test rules conf/prometheus/alerts.test.yml
+rule_files: [alerts.yml]
+evaluation_interval: 5s
+
+tests:
+  - name: a failed preheat alerts for ten minutes, and a retried one does not
+    interval: 5s
+    input_series:
+      - series: 'seckill_preheat_coupons_total{job="seckill", instance="a", result="failed"}'
+        values: 0x150 1x150
+      - series: 'seckill_preheat_coupons_total{job="seckill", instance="a", result="retried"}'
+        values: 0+1x300
+    alert_rule_test:
+      - {eval_time: 12m, alertname: SeckillPreheatFailed, exp_alerts: []}
+      - eval_time: 13m
+        alertname: SeckillPreheatFailed
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "A coupon could not be preheated."
+              runbook: docs/runbook.md#seckillpreheatfailed
+      - {eval_time: 24m, alertname: SeckillPreheatFailed, exp_alerts: []}
+
+  - name: a preheat that failed before the first scrape alerts
+    interval: 5s
+    input_series:
+      - series: 'seckill_preheat_coupons_total{job="seckill", instance="a", result="failed"}'
+        values: 1x150
+    alert_rule_test:
+      - eval_time: 10s
+        alertname: SeckillPreheatFailed
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "A coupon could not be preheated."
+              runbook: docs/runbook.md#seckillpreheatfailed
+      - {eval_time: 11m, alertname: SeckillPreheatFailed, exp_alerts: []}
+
+  - name: one drift alerts for ten minutes
+    interval: 5s
+    input_series:
+      - series: 'seckill_shelf_drifts_total{job="seckill", instance="a"}'
+        values: 0x12 1x150
+    alert_rule_test:
+      - {eval_time: 1m, alertname: SeckillAuditDrift, exp_alerts: []}
+      - eval_time: 90s
+        alertname: SeckillAuditDrift
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "Redis disagreed with the ledger about a coupon's stock."
+              runbook: docs/runbook.md#seckillauditdrift
+      - {eval_time: 12m, alertname: SeckillAuditDrift, exp_alerts: []}
+
+  - name: a large backlog alerts, and is counted once however many instances see it
+    interval: 5s
+    input_series:
+      - series: 'seckill_pending_claims{job="seckill", instance="a"}'
+        values: 3000x24 8000x24
+      - series: 'seckill_pending_claims{job="seckill", instance="b"}'
+        values: 3000x24 8000x24
+      - series: 'seckill_claims_total{job="seckill", instance="a", outcome="won"}'
+        values: 0+1000x48
+    alert_rule_test:
+      - {eval_time: 2m, alertname: SeckillPendingBacklog, exp_alerts: []}
+      - eval_time: 3m
+        alertname: SeckillPendingBacklog
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "8000 claims are waiting for the ledger."
+              runbook: docs/runbook.md#seckillpendingbacklog
+
+  - name: a small backlog alerts once nothing is being committed
+    interval: 5s
+    input_series:
+      - series: 'seckill_pending_claims{job="seckill", instance="a"}'
+        values: 200x48 0x12
+      - series: 'seckill_claims_total{job="seckill", instance="a", outcome="won"}'
+        values: 0+1000x24 24000x36
+    alert_rule_test:
+      - {eval_time: 2m, alertname: SeckillPendingBacklog, exp_alerts: []}
+      - eval_time: 210s
+        alertname: SeckillPendingBacklog
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "200 claims are waiting for the ledger."
+              runbook: docs/runbook.md#seckillpendingbacklog
+      - {eval_time: 270s, alertname: SeckillPendingBacklog, exp_alerts: []}
+
+  - name: events that stay late alert
+    interval: 5s
+    input_series:
+      - series: 'seckill_outbox_lag_seconds{job="seckill", instance="a"}'
+        values: 5x12 90x6 5x12 120x24
+      - series: 'seckill_outbox_lag_seconds{job="seckill", instance="b"}'
+        values: 0x60
+    alert_rule_test:
+      - {eval_time: 95s, alertname: SeckillOutboxLag, exp_alerts: []}
+      - eval_time: 4m
+        alertname: SeckillOutboxLag
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "Claim events are 2m 0s behind."
+              runbook: docs/runbook.md#seckilloutboxlag
+
+  - name: shedding alerts, and token buckets at work do not
+    interval: 5s
+    input_series:
+      - series: 'seckill_edge_refusals_total{job="seckill", instance="a", reason="loop_delay"}'
+        values: 0x24 0+500x24
+      - series: 'seckill_edge_refusals_total{job="seckill", instance="a", reason="buyer_rate"}'
+        values: 0+5000x48
+    alert_rule_test:
+      - {eval_time: 2m, alertname: SeckillShedding, exp_alerts: []}
+      - eval_time: 3m
+        alertname: SeckillShedding
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, reason: loop_delay}
+            exp_annotations:
+              summary: "a is turning requests away (loop_delay)."
+              runbook: docs/runbook.md#seckillshedding
+
+  - name: a server that stays down alerts, and a quick failover does not
+    interval: 5s
+    input_series:
+      - series: 'seckill_server_up{job="seckill", instance="a", server="redis"}'
+        values: 1 0 0 1x24
+      - series: 'seckill_server_up{job="seckill", instance="a", server="ledger"}'
+        values: 1x12 0x12
+      - series: 'seckill_server_up{job="seckill", instance="b", server="ledger"}'
+        values: 1x12 0x12
+    alert_rule_test:
+      - {eval_time: 10s, alertname: SeckillServerDown, exp_alerts: []}
+      - eval_time: 90s
+        alertname: SeckillServerDown
+        exp_alerts:
+          - exp_labels: {severity: critical, server: ledger}
+            exp_annotations:
+              summary: "Instances that cannot reach ledger: 2."
+              runbook: docs/runbook.md#seckillserverdown
+
+  - name: a gateway that stays down alerts
+    interval: 5s
+    input_series:
+      - series: 'up{job="seckill", instance="a"}'
+        values: 1x12 0x24
+      - series: 'up{job="seckill", instance="b"}'
+        values: 1x36
+    alert_rule_test:
+      - {eval_time: 90s, alertname: SeckillGatewayDown, exp_alerts: []}
+      - eval_time: 150s
+        alertname: SeckillGatewayDown
+        exp_alerts:
+          - exp_labels: {severity: critical, job: seckill, instance: a}
+            exp_annotations:
+              summary: "Prometheus cannot reach a gateway."
+              runbook: docs/runbook.md#seckillgatewaydown
+
+  - name: having no gateway at all alerts
+    interval: 5s
+    input_series: []
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: SeckillGatewayDown
+        exp_alerts:
+          - exp_labels: {severity: critical, job: seckill}
+            exp_annotations:
+              summary: "Prometheus cannot reach a gateway."
+              runbook: docs/runbook.md#seckillgatewaydown
