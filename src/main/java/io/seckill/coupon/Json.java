@@ -43,7 +43,10 @@ public final class Json {
                   .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
                   .build())
           .addModule(new JavaTimeModule())
-          .addModule(new SimpleModule().addDeserializer(Instant.class, new ZonedInstants()))
+          .addModule(
+              new SimpleModule()
+                  .addDeserializer(Instant.class, new ZonedInstants())
+                  .addSerializer(Instant.class, new UtcInstants()))
           .defaultPropertyInclusion(
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)

@@ -55,6 +55,7 @@ final class Records {
       }
       String buyerId = text(bytes, end - bytes.position());
       tickets.add(next(buyerId, bytes.position(end + 1)));
+      bytes.position(Math.min(bytes.position() + 1, entry.length));
     }
     return tickets;
   }

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Code;
 import io.seckill.coupon.Handout;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,11 +93,18 @@ public final class Shard {
               args.arg(shards)
                   .arg(MAX_PENDING)
                   .arg(Ticket.MAX_PER_BUYER)
+                  .arg(plain(tickets) ? 1 : 0)
                   .arg(Records.prints(tickets));
               tickets.forEach(
                   ticket -> args.arg(ticket.buyerId()).arg(Records.write(ticket, false)));
             })
         .map(reply -> present(reply).map(taken -> taken(tickets, taken)));
+  }
+
+  private static boolean plain(List<Ticket> tickets) {
+    Set<String> buyers = Sets.newHashSetWithExpectedSize(tickets.size());
+    return tickets.stream()
+        .allMatch(ticket -> ticket.quantity() == 1 && buyers.add(ticket.buyerId()));
   }
 
   private Taken taken(List<Ticket> tickets, Response reply) {
@@ -193,16 +202,18 @@ public final class Shard {
                         .toList());
   }
 
-  public Future<Void> settled(Pending pending) {
-    List<Ticket> tickets = pending.handout().tickets();
-    long units = tickets.stream().mapToLong(Ticket::quantity).sum();
+  public Future<Void> settled(List<Pending> entries) {
     return run(
             SETTLED,
-            args ->
-                args.arg(pending.handout().epoch())
-                    .arg(pending.entryId())
-                    .arg(-tickets.size())
-                    .arg(-units))
+            args -> {
+              for (Pending entry : entries) {
+                List<Ticket> tickets = entry.handout().tickets();
+                args.arg(entry.handout().epoch())
+                    .arg(entry.entryId())
+                    .arg(tickets.size())
+                    .arg(tickets.stream().mapToLong(Ticket::quantity).sum());
+              }
+            })
         .mapEmpty();
   }
 

@@ -1,6 +1,9 @@
 package io.seckill.stock;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.seckill.coupon.Claim;
+import io.seckill.flow.Batcher;
 import io.seckill.flow.Loops;
 import io.seckill.ledger.Ledger;
 import io.seckill.shelf.Pending;
@@ -8,6 +11,7 @@ import io.seckill.shelf.Shard;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,17 +20,31 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Has the ledger decide pending entries: a gateway's own at once, and any that were left behind.
  */
 public final class Settler {
+  /** Nobody waits for a removal, so a few more milliseconds save Redis a call for each batch. */
+  private static final Batcher.Bounds REMOVALS = new Batcher.Bounds(1024, 50_000, 20);
+
   private final Vertx vertx;
   private final Ledger ledger;
+  private final Batcher<Pending, Pending> removals;
 
   Settler(Vertx vertx, Ledger ledger) {
     this.vertx = vertx;
     this.ledger = ledger;
+    removals = new Batcher<>(vertx.getOrCreateContext(), REMOVALS, Settler::remove);
   }
 
   /** The claims that stand, by id. Buyers do not wait for the entry to leave the shelf. */
   public Future<Map<UUID, Claim>> settle(Pending pending) {
-    return ledger.settle(pending.handout()).onSuccess(standing -> pending.shard().settled(pending));
+    return ledger.settle(pending.handout()).onSuccess(standing -> removals.add(pending));
+  }
+
+  private static Future<List<Pending>> remove(List<Pending> entries) {
+    Map<Shard, List<Pending>> byShard = entries.stream().collect(groupingBy(Pending::shard));
+    return Future.join(
+            byShard.entrySet().stream()
+                .map(each -> each.getKey().settled(each.getValue()))
+                .toList())
+        .map(entries);
   }
 
   /** Settles entries of at least {@code age}, for at most {@code rounds} reads of the shard. */
@@ -41,12 +59,11 @@ public final class Settler {
                     entries ->
                         Future.all(
                                 entries.stream()
-                                    .map(
-                                        pending ->
-                                            ledger
-                                                .settle(pending.handout())
-                                                .compose(standing -> shard.settled(pending)))
+                                    .map(pending -> ledger.settle(pending.handout()))
                                     .toList())
-                            .map(all -> !entries.isEmpty() && round.incrementAndGet() < rounds)));
+                            .compose(decided -> remove(entries))
+                            .map(
+                                removed ->
+                                    !entries.isEmpty() && round.incrementAndGet() < rounds)));
   }
 }

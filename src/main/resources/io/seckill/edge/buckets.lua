@@ -12,7 +12,9 @@ local names = {}
 for at = 2, #ARGV, 5 do
   names[#names + 1] = ARGV[at]
 end
-local stored = redis.call('ZMSCORE', set, unpack(names))
+-- ZMSCORE would need Redis 6.2.
+local stored = {}
+for i, name in ipairs(names) do stored[i] = redis.call('ZSCORE', set, name) end
 
 local backlogs, reply = {}, {}
 for i, name in ipairs(names) do

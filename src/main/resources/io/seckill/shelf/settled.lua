@@ -1,7 +1,13 @@
--- Removes a pending entry that the ledger has decided. It counts once.
--- ARGV: the epoch, the entry's id, minus its claims, minus its units.
-if redis.call('HGET', HEAD, 'epoch') == ARGV[1] and redis.call('XDEL', PENDING, ARGV[2]) == 1 then
-  redis.call('HINCRBY', HEAD, 'pending', ARGV[3])
-  redis.call('HINCRBY', HEAD, 'pendingUnits', ARGV[4])
+-- Removes pending entries that the ledger has decided. Each counts once.
+-- ARGV: for each entry its epoch, its id, its claims and its units.
+local epoch, claims, units = redis.call('HGET', HEAD, 'epoch'), 0, 0
+for i = 1, #ARGV, 4 do
+  if ARGV[i] == epoch and redis.call('XDEL', PENDING, ARGV[i + 1]) == 1 then
+    claims, units = claims + ARGV[i + 2], units + ARGV[i + 3]
+  end
+end
+if claims > 0 then
+  redis.call('HINCRBY', HEAD, 'pending', digits(-claims))
+  redis.call('HINCRBY', HEAD, 'pendingUnits', digits(-units))
 end
 return 1

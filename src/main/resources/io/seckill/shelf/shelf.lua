@@ -1,7 +1,7 @@
 -- Goes before every script of this folder. KEYS are one shard of a coupon's shelf:
 --   HEAD     hash: the epoch, the rules, the units left and the counts
 --   HOLDERS  hash: buyer id -> that buyer's records, end to end. The field '' keeps it from vanishing.
---   PENDING  stream: an entry for each batch that is not settled: buyer id, '\n', record, ...
+--   PENDING  stream: an entry for each batch that is not settled: buyer id, record, ... joined by '\n'
 --   PRINTS   string: a 4-byte fingerprint of each holder, for the gates
 -- A record is the claim id (16 bytes), quantity (4), dead (1), the key's length (2) and the key.
 local HEAD, HOLDERS, PENDING, PRINTS = KEYS[1], KEYS[2], KEYS[3], KEYS[4]

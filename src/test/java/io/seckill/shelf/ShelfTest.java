@@ -155,8 +155,7 @@ class ShelfTest {
     assertThat(take(List.of(ticket("late"), ticket("b0"))).verdicts())
         .containsExactly(Verdict.BACKLOG, Verdict.REPEAT);
 
-    only().settled(first).await();
-    only().settled(first).await();
+    only().settled(List.of(first, first)).await();
 
     assertThat(shelf.look(coupon).await().pendingClaims()).isEqualTo(Shard.MAX_PENDING - 500);
     assertThat(take(List.of(ticket("late"))).verdicts()).containsExactly(Verdict.WON);
