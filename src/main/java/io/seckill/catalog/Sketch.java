@@ -26,16 +26,22 @@ final class Sketch {
   void count(String key) {
     int hash = key.hashCode();
     int first = ((hash * GOLDEN_RATIO) >>> (Integer.SIZE - BUCKET_BITS)) * WAYS;
-    for (int slot = first; slot < first + WAYS; slot++) {
-      if (hashes[slot] == hash && key.equals(keys[slot])) {
+    // Which way matches, or is weakest, cannot be predicted: both are found without a branch.
+    int matches = 0;
+    int least = Integer.MAX_VALUE;
+    for (int way = 0; way < WAYS; way++) {
+      int difference = hashes[first + way] ^ hash;
+      matches |= (~(difference | -difference) >>> (Integer.SIZE - 1)) << way;
+      least = Math.min(least, counts[first + way] * WAYS + way);
+    }
+    for (; matches != 0; matches &= matches - 1) {
+      int slot = first + Integer.numberOfTrailingZeros(matches);
+      if (key.equals(keys[slot])) {
         counts[slot]++;
         return;
       }
     }
-    int weakest = first;
-    for (int slot = first + 1; slot < first + WAYS; slot++) {
-      weakest = counts[slot] < counts[weakest] ? slot : weakest;
-    }
+    int weakest = first + (least & (WAYS - 1));
     if (counts[weakest] > 1) {
       counts[weakest]--;
     } else {
