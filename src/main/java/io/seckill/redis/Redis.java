@@ -56,6 +56,8 @@ public final class Redis {
     if (closed) {
       return;
     }
+    // Undeploying the owner closes the sockets, which must not be taken for an outage.
+    owner.addCloseHook(done -> (owner.inThread() ? closeHere() : close()).onComplete(done));
     switch (settings.mode()) {
       case STANDALONE -> routes.assign(Routes.Range.all(url.addresses().get(0)));
       case CLUSTER -> watch = new ClusterWatch(dialer, routes, url.addresses(), url.login());
@@ -149,16 +151,17 @@ public final class Redis {
   /** Closes every connection. Commands that are still unanswered fail. */
   public Future<Void> close() {
     closed = true;
-    return Contexts.on(
-        owner,
-        () -> {
-          if (watch != null) {
-            watch.close();
-          }
-          subscriptions.close();
-          routes.close();
-          return dialer.close();
-        });
+    return Contexts.on(owner, this::closeHere);
+  }
+
+  private Future<Void> closeHere() {
+    closed = true;
+    if (watch != null) {
+      watch.close();
+    }
+    subscriptions.close();
+    routes.close();
+    return dialer.close();
   }
 
   Vertx vertx() {

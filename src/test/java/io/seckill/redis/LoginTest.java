@@ -3,12 +3,14 @@ package io.seckill.redis;
 import static io.seckill.redis.Clients.add;
 import static io.seckill.redis.Clients.get;
 import static io.seckill.redis.Clients.result;
+import static io.seckill.redis.Clients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.seckill.dev.Ports;
 import io.seckill.dev.RedisServer;
+import io.seckill.dev.RedisSetup;
 import io.seckill.redis.RedisSettings.Mode;
 import io.seckill.settings.Secret;
 import io.seckill.testing.Servers;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -80,6 +83,30 @@ class LoginTest {
           result(redis.close());
         }
       }
+    }
+  }
+
+  @Test
+  void theRightsThatTheManualListsSuffice() {
+    String rights = "ACL SETUSER shop on >pw ~s:* &s:* +@all -@dangerous +info +cluster|slots";
+    String watching =
+        "ACL SETUSER eye on >see +ping +sentinel|master +sentinel|get-master-addr-by-name";
+    Servers.sentinel().sentinels().forEach(sentinel -> sentinel.command(watching.split(" ")));
+    for (Mode mode : Mode.values()) {
+      RedisSetup setup = Servers.redis(mode);
+      setup.primaries().forEach(primary -> primary.command(rights.split(" ")));
+      Secret url = new Secret(setup.url().replace("//", "//shop:pw@"));
+      Duration timeout = Duration.ofSeconds(10);
+      Redis redis =
+          clients.open(
+              new RedisSettings(
+                  url, mode, "mymaster", "s:", timeout, "eye", new Secret("see"), null));
+      List<String> heard = new CopyOnWriteArrayList<>();
+      redis.subscribe("edits", heard::add);
+      assertThat(result(add(redis, redis.key("rights", 0, "n")))).isEqualTo(1);
+      assertThat(result(redis.warnings())).isEmpty();
+      assertThatThrownBy(() -> result(get(redis, "foreign"))).hasMessageContaining("NOPERM");
+      soon().until(() -> result(redis.publish("edits", "x").map(ok -> heard.contains("x"))));
     }
   }
 
