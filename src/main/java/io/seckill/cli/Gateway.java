@@ -259,9 +259,7 @@ public final class Gateway {
   private Future<Void> close() {
     collector.close();
     Promise<Void> closed = Promise.promise();
-    // The jobs stop first, or they would report the closed connections as an outage.
-    Future.join(vertx.deploymentIDs().stream().map(vertx::undeploy).toList())
-        .transform(stopped -> Future.join(closers.stream().map(Supplier::get).toList()))
+    Future.join(closers.stream().map(Supplier::get).toList())
         .timeout(3, TimeUnit.SECONDS)
         .onComplete(done -> vertx.close().onComplete(closed));
     return closed.future();

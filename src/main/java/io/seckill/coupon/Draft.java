@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +76,7 @@ public record Draft(
             requireNonNullElse(perBuyerLimit, 1),
             startsAt,
             endsAt,
-            details,
+            storable(details),
             current == null ? requireNonNullElse(soldStock, 0) : keptSoldStock(current),
             requireNonNullElse(paused, current != null && current.terms().paused()),
             holdSeconds,
@@ -92,6 +94,15 @@ public record Draft(
           "totalStock must not be below the " + current.tally().sold() + " units already sold");
     }
     return terms;
+  }
+
+  /** Some JSON can be read once, but not again as it is written, such as 10e2147483647. */
+  private static @Nullable JsonNode storable(@Nullable JsonNode details) {
+    try {
+      return details == null ? null : Json.MAPPER.readTree(Json.bytes(details));
+    } catch (IOException | UncheckedIOException | NumberFormatException unreadable) {
+      throw Rejection.invalid("details has a value that cannot be stored");
+    }
   }
 
   private int keptSoldStock(Coupon current) {

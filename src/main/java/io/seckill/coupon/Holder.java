@@ -10,6 +10,7 @@ public record Holder(String buyerId, @Nullable Integer quantity, @Nullable Insta
   public Holder {
     Names.opaque("buyerId", buyerId);
     Terms.within("quantity", quantity, 1, Terms.MAX_UNITS);
+    Terms.dated("claimedAt", claimedAt);
   }
 
   public int units() {

@@ -26,6 +26,9 @@ public record Terms(
   public static final int MAX_DETAILS_BYTES = 64 * 1024;
   public static final int MAX_SHARDS = 64;
 
+  private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
+  private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999Z");
+
   public Terms {
     if (Names.text("title", title, MAX_TITLE).isBlank()) {
       throw Rejection.invalid("title is required");
@@ -35,6 +38,10 @@ public record Terms(
     within("soldStock", soldStock, 0, MAX_UNITS);
     within("holdSeconds", holdSeconds, 1, Integer.MAX_VALUE);
     within("shards", shards, 1, MAX_SHARDS);
+    dated("startsAt", startsAt);
+    dated("endsAt", endsAt);
+    dated("validFrom", validFrom);
+    dated("validUntil", validUntil);
     ordered("startsAt", startsAt, "endsAt", endsAt);
     ordered("startsAt", startsAt, "validUntil", validUntil);
     ordered("validFrom", validFrom, "validUntil", validUntil);
@@ -59,6 +66,13 @@ public record Terms(
   public static void within(String field, @Nullable Integer value, int least, int most) {
     if (value != null && (value < least || value > most)) {
       throw Rejection.invalid(field + " must be a whole number from " + least + " to " + most);
+    }
+  }
+
+  /** The years that RFC 3339 can write in UTC. */
+  static void dated(String field, @Nullable Instant time) {
+    if (time != null && (time.isBefore(FIRST) || time.isAfter(LAST))) {
+      throw Rejection.invalid(field + " must be in the years 0 to 9999, in UTC");
     }
   }
 

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 
 /**
@@ -18,11 +18,8 @@ final class ZonedInstants extends JsonDeserializer<Instant> {
   public Instant deserialize(JsonParser parser, DeserializationContext context) throws IOException {
     try {
       OffsetDateTime time = OffsetDateTime.parse(parser.getText());
-      if (time.getYear() < 1 || time.getYear() > 9999) {
-        return context.reportInputMismatch(Instant.class, "year out of range");
-      }
       return time.toInstant().truncatedTo(ChronoUnit.MILLIS);
-    } catch (DateTimeParseException e) {
+    } catch (DateTimeException e) {
       return context.reportInputMismatch(Instant.class, "not RFC 3339");
     }
   }

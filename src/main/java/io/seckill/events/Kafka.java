@@ -145,7 +145,10 @@ public final class Kafka {
               "67108864"));
       producer =
           owner.executeBlocking(
-              () -> KafkaProducer.create(vertx, config, String.class, String.class), false);
+              () ->
+                  KafkaProducer.create(vertx, config, String.class, String.class)
+                      .exceptionHandler(alsoToldToTheSender -> {}),
+              false);
     }
     return producer;
   }

@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Repeats a background job on the caller's context, with a pause between runs, until it is stopped
- * or its verticle is undeployed. An outage is logged when it starts and when it ends.
+ * or its verticle is undeployed. An outage is logged at its second failed run, and when it ends.
  */
 public final class Ticker {
   private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
@@ -19,7 +19,7 @@ public final class Ticker {
   private final Duration pause;
   private final Supplier<Future<?>> job;
   private volatile boolean stopped;
-  private boolean failing;
+  private int failures;
 
   private Ticker(Vertx vertx, String name, Duration pause, Supplier<Future<?>> job) {
     this.vertx = vertx;
@@ -51,12 +51,12 @@ public final class Ticker {
     Contexts.on(vertx.getOrCreateContext(), () -> job.get().mapEmpty())
         .onComplete(
             result -> {
-              if (result.failed() && !failing && !stopped) {
+              if (result.failed() && failures == 1 && !stopped) {
                 LOG.warn("{} is failing: {}", name, result.cause().toString());
-              } else if (result.succeeded() && failing) {
+              } else if (result.succeeded() && failures > 1) {
                 LOG.info("{} works again", name);
               }
-              failing = result.failed();
+              failures = result.failed() ? Math.min(failures + 1, 2) : 0;
               schedule();
             });
   }

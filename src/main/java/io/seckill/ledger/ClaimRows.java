@@ -34,7 +34,7 @@ final class ClaimRows {
   private static final String SELECT =
       "SELECT "
           + MOVED.columnList()
-          + ", (SELECT valid_until FROM stocks WHERE stocks.coupon_id = claims.coupon_id) FROM claims WHERE ";
+          + ", (SELECT valid_until FROM stocks WHERE stocks.coupon_id = claims.coupon_id) FROM claims ";
 
   /** CONCAT keeps the planner off the coupon's index, which looks as good on an empty table. */
   static final String BY_OWNERS = "buyer_id IN (?) AND CONCAT(coupon_id) IN (?)";
@@ -42,7 +42,19 @@ final class ClaimRows {
   private ClaimRows() {}
 
   static Future<List<Holding>> where(Sql sql, String condition, @Nullable Object... args) {
-    return sql.select(SELECT + condition, ClaimRows::read, args);
+    return sql.select(SELECT + "WHERE " + condition, ClaimRows::read, args);
+  }
+
+  /** A coupon's claims in id order. {@code andAlso} narrows them, or is empty. */
+  static Future<List<Holding>> page(
+      Sql sql, String couponId, UUID after, String andAlso, int limit) {
+    return sql.select(
+        SELECT + sql.dialect().couponPage() + andAlso + " ORDER BY coupon_id, id LIMIT ?",
+        ClaimRows::read,
+        couponId,
+        after,
+        couponId,
+        limit);
   }
 
   /** The claims of these buyers on these coupons, and perhaps of other pairings of the two. */

@@ -61,16 +61,22 @@ final class Database {
     return dialect;
   }
 
+  /** Fails if the server refuses the session's settings, which a new connection cannot report. */
+  Future<?> checkSession() {
+    return pool.query(dialect.sessionSetup()).execute().timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+  }
+
   /** Runs statements that each stand alone. */
   <T> Future<T> read(Function<Sql, Future<T>> work) {
-    return work.apply(new Sql(dialect, pool, statements))
+    return work.apply(new Sql(dialect, pool, statements, false))
         .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }
 
   /** Succeeds only after the commit; rolls back if {@code work} fails. */
   <T> Future<T> transact(Function<Sql, Future<T>> work) {
     return pool.withTransaction(
-            connection -> succeededFuture(new Sql(dialect, connection, statements)).compose(work))
+            connection ->
+                succeededFuture(new Sql(dialect, connection, statements, true)).compose(work))
         .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }
 

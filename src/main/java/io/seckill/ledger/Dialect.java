@@ -33,10 +33,15 @@ interface Dialect {
 
   Future<?> write(SqlClient client, Table table, List<@Nullable Object[]> rows);
 
+  /** Whether, once a statement of a transaction has failed, the server refuses all that follow. */
+  boolean errorFailsTheRest();
+
   /** How long the pool keeps an unused connection. */
   int idleSeconds();
 
-  /** A coupon's claims after an id, from the coupon's index. Takes the coupon, id, and coupon. */
+  /**
+   * Follows {@code FROM claims}, and seeks in the coupon's index. Takes coupon, last id, coupon.
+   */
   String couponPage();
 
   /** Confirmed claims whose hold ends by a time, from the index of holds. */

@@ -49,18 +49,7 @@ public final class Holdings {
 
   /** A coupon's claims in id order, which is the order of time. */
   public Future<List<Holding>> page(String couponId, UUID after, int limit) {
-    return database.read(sql -> page(sql, couponId, after, "", limit));
-  }
-
-  static Future<List<Holding>> page(
-      Sql sql, String couponId, UUID after, String andAlso, int limit) {
-    return ClaimRows.where(
-        sql,
-        sql.dialect().couponPage() + andAlso + " ORDER BY coupon_id, id LIMIT ?",
-        couponId,
-        after,
-        couponId,
-        limit);
+    return database.read(sql -> ClaimRows.page(sql, couponId, after, "", limit));
   }
 
   private Future<List<List<Claim>>> read(List<Question> questions) {

@@ -85,6 +85,8 @@ public final class Ledger {
                     .baselineVersion("0")
                     .load()
                     .migrate())
+        .map(migrated -> new Ledger(vertx, address, settings.connections(), events, metrics))
+        .compose(ledger -> ledger.database.checkSession().map(ledger))
         .recover(
             cause ->
                 failedFuture(
@@ -93,8 +95,7 @@ public final class Ledger {
                             + address
                             + ": "
                             + Throwables.getRootCause(cause).getMessage(),
-                        cause)))
-        .map(migrated -> new Ledger(vertx, address, settings.connections(), events, metrics));
+                        cause)));
   }
 
   /** Answers after the commit with the claims that stand, by id. The others were rejected. */

@@ -104,7 +104,7 @@ public final class Moves {
   /** A coupon's next confirmed claims, in id order. */
   public Future<List<Holding>> unspent(String couponId, UUID after) {
     return database.read(
-        sql -> Holdings.page(sql, couponId, after, " AND status = 'confirmed'", EXPIRY_BATCH));
+        sql -> ClaimRows.page(sql, couponId, after, " AND status = 'confirmed'", EXPIRY_BATCH));
   }
 
   /** Expires those of the candidates that are due once they are locked, and counts them. */

@@ -132,6 +132,12 @@ final class Mysql implements Dialect {
     }
   }
 
+  /** A deadlock ends the transaction, and each later statement would commit by itself. */
+  @Override
+  public boolean errorFailsTheRest() {
+    return false;
+  }
+
   @Override
   public int idleSeconds() {
     return 2;
@@ -139,7 +145,7 @@ final class Mysql implements Dialect {
 
   @Override
   public String couponPage() {
-    return "coupon_id = ? AND id > ? AND coupon_id = ?";
+    return "FORCE INDEX (claims_by_coupon) WHERE coupon_id = ? AND id > ? AND coupon_id = ?";
   }
 
   @Override

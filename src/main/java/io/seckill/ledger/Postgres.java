@@ -151,13 +151,18 @@ final class Postgres implements Dialect {
   }
 
   @Override
+  public boolean errorFailsTheRest() {
+    return true;
+  }
+
+  @Override
   public int idleSeconds() {
     return 8;
   }
 
   @Override
   public String couponPage() {
-    return "(coupon_id, id) > (?, ?) AND coupon_id <= ?";
+    return "WHERE (coupon_id, id) > (?, ?) AND coupon_id <= ?";
   }
 
   @Override

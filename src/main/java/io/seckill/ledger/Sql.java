@@ -4,27 +4,45 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.micrometer.core.instrument.Counter;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs statements on a pool or in a transaction. In a transaction they run in the order of the
- * calls, so a caller need not wait for one before it sends the next.
+ * calls, and none runs after one has failed. So a caller need not wait for one to send the next.
  */
-record Sql(Dialect dialect, SqlClient client, Counter statements) {
+final class Sql {
+  private final Dialect dialect;
+  private final SqlClient client;
+  private final Counter statements;
+  private final boolean oneAtATime;
+  private Future<?> last = succeededFuture();
+
+  Sql(Dialect dialect, SqlClient client, Counter statements, boolean inTransaction) {
+    this.dialect = dialect;
+    this.client = client;
+    this.statements = statements;
+    oneAtATime = inTransaction && !dialect.errorFailsTheRest();
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
   <T> Future<List<T>> select(String sql, Function<Cells, T> reader, @Nullable Object... args) {
-    return run(sql, args).map(rows -> rows.stream().map(Cells::new).map(reader).toList());
+    return send(() -> dialect.run(client, sql, args))
+        .map(rows -> rows.stream().map(Cells::new).map(reader).toList());
   }
 
   /** Answers the number of rows that matched. */
   Future<Integer> update(String sql, @Nullable Object... args) {
-    return run(sql, args).map(RowSet::rowCount);
+    return send(() -> dialect.run(client, sql, args)).map(RowSet::rowCount);
   }
 
   <T> Future<Void> write(Table table, Collection<T> items, Function<T, @Nullable Object[]> row) {
@@ -33,16 +51,17 @@ record Sql(Dialect dialect, SqlClient client, Counter statements) {
     }
     List<@Nullable Object[]> rows = new ArrayList<>(items.size());
     items.forEach(item -> rows.add(row.apply(item)));
-    statements.increment();
-    return dialect.write(client, table, rows).mapEmpty();
+    return send(() -> dialect.write(client, table, rows).mapEmpty());
   }
 
   static @Nullable Object[] row(@Nullable Object... values) {
     return values;
   }
 
-  private Future<RowSet<Row>> run(String sql, @Nullable Object[] args) {
+  private <T> Future<T> send(Supplier<Future<T>> statement) {
     statements.increment();
-    return dialect.run(client, sql, args);
+    Future<T> sent = oneAtATime ? last.compose(done -> statement.get()) : statement.get();
+    last = sent;
+    return sent;
   }
 }

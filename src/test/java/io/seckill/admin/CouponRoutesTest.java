@@ -108,6 +108,7 @@ class CouponRoutesTest {
       "startsAt": "2027-01-01T10:00:00"                                      | startsAt
       "startsAt": 1800000000                                                 | startsAt
       "startsAt": "2027-01-02T00:00:00Z", "endsAt": "2027-01-01T00:00:00Z"   | endsAt
+      "endsAt": "9999-12-31T23:59:59-05:00"                                  | endsAt
       "cacheStrategy": "fast"                                                | cacheStrategy
       "shards": 65                                                           | shards
       "limits": {"coupon": {"perSecond": 0, "burst": 1}}                     | perSecond
@@ -143,6 +144,9 @@ class CouponRoutesTest {
         .isEqualTo(201);
     assertThat(gateway.admin("PUT", "/coupons/a%20b", withDetails.apply(9)).text("detail"))
         .startsWith("id ");
+    assertThat(
+            gateway.admin("PATCH", "/coupons/big", "{\"details\": [10e2147483647]}").text("detail"))
+        .startsWith("details ");
     assertThat(gateway.admin("GET", "/coupons/%zz").brief()).isEqualTo("400 invalid_request");
   }
 

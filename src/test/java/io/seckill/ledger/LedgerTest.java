@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -159,6 +160,29 @@ class LedgerTest {
 
     assertThat(ledger.settle(handout(coupon, Ticket.mint("ann", "", 1))).await()).hasSize(1);
     assertThat(frozen.succeeded()).isFalse();
+  }
+
+  @Test
+  void nothingThatWasSentBehindAFailedStatementRuns() {
+    Tally coupon = coupon(5, 1);
+    List<Future<Integer>> sent = new ArrayList<>();
+
+    Future<?> transaction =
+        ledger
+            .database()
+            .transact(
+                sql -> {
+                  sent.add(
+                      sql.update(
+                          "UPDATE stocks SET sold = 6 WHERE coupon_id = ?", coupon.couponId()));
+                  sent.add(
+                      sql.update(
+                          "UPDATE stocks SET sold = 1 WHERE coupon_id = ?", coupon.couponId()));
+                  return Future.join(sent);
+                });
+
+    assertThatThrownBy(transaction::await).hasMessageContaining("no_oversell");
+    assertThat(sent).allMatch(Future::failed);
   }
 
   @Test
