@@ -35,7 +35,7 @@ final class SharedBuckets {
   /** After a failure, buyers are not made to wait for Redis again this soon. */
   private static final double REST_MICROS = 1_000_000;
 
-  /** Taken off an announced backlog, which is that much older when it arrives, at most. */
+  /** The least age of an announcement, in case the hearer's clock is behind the sender's. */
   private static final long TRAVEL_MICROS = 50_000;
 
   private final Context owner;
@@ -80,9 +80,10 @@ final class SharedBuckets {
     if (local.now() < restUntil) {
       return Future.failedFuture("Redis has just failed");
     }
+    long askedMillis = System.currentTimeMillis();
     return redis
         .run(TAKE, List.of(redis.key("buckets", shard, "full-at")), call -> write(asks, call))
-        .map(reply -> read(asks, requireNonNull(reply)))
+        .map(reply -> read(asks, askedMillis, requireNonNull(reply)))
         .onFailure(away -> restUntil = local.now() + REST_MICROS);
   }
 
@@ -97,7 +98,7 @@ final class SharedBuckets {
     }
   }
 
-  private List<Boolean> read(List<Ask> asks, Response reply) {
+  private List<Boolean> read(List<Ask> asks, long askedMillis, Response reply) {
     List<Boolean> grants = new ArrayList<>(asks.size());
     Map<Long, Long> low = new HashMap<>();
     for (int i = 0; i < asks.size(); i++) {
@@ -107,19 +108,28 @@ final class SharedBuckets {
       local.settle(ask, answer >= 0, (double) backlog);
       grants.add(answer >= 0);
       if (ask.bucket().halfEmpty((double) backlog) && backlog > TRAVEL_MICROS) {
-        low.put(ask.bucket().key(), backlog - TRAVEL_MICROS);
+        low.put(ask.bucket().key(), backlog);
       }
     }
     if (!low.isEmpty()) {
-      redis.publish(CHANNEL, Joiner.on(',').withKeyValueSeparator('=').join(low));
+      redis.publish(
+          CHANNEL, askedMillis + " " + Joiner.on(',').withKeyValueSeparator('=').join(low));
     }
     return grants;
   }
 
+  /**
+   * The format is {@code ASKED_MILLIS KEY=BACKLOG,...}. Buckets refill while it waits for a busy
+   * loop or a slow link, so its age is taken off.
+   */
   private void hear(String announcement) {
+    int space = announcement.indexOf(' ');
+    long askedMillis = Long.parseLong(announcement.substring(0, space));
+    long age = Math.max(TRAVEL_MICROS, (System.currentTimeMillis() - askedMillis) * 1000);
     Splitter.on(',')
         .withKeyValueSeparator('=')
-        .split(announcement)
-        .forEach((key, backlog) -> local.learn(Long.parseLong(key), Double.parseDouble(backlog)));
+        .split(announcement.substring(space + 1))
+        .forEach(
+            (key, backlog) -> local.learn(Long.parseLong(key), Double.parseDouble(backlog) - age));
   }
 }

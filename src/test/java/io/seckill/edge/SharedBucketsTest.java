@@ -110,6 +110,34 @@ class SharedBucketsTest {
   }
 
   @Test
+  void aLateAnnouncementDoesNotTakeBackWhatHasRefilledSince() throws IOException {
+    String prefix = UUID.randomUUID().toString();
+    try (Proxy proxy = new Proxy(URI.create(Servers.redis().url()).getPort());
+        Door door =
+            new Door(
+                "REDIS_URL=redis://127.0.0.1:" + proxy.port(),
+                "REDIS_TIMEOUT=30s",
+                "REDIS_KEY_PREFIX=" + prefix)) {
+      LocalBuckets elsewhere = new LocalBuckets(64, () -> 0);
+      new SharedBuckets(door.loop, door.redis, elsewhere, 100, door.meters);
+      await()
+          .atMost(PATIENCE)
+          .until(
+              () ->
+                  Servers.redis().reply("PUBSUB", "NUMSUB", prefix + "buckets").get(1).toLong()
+                      > 0);
+      Bucket bucket = Bucket.of(1, new Rate(0.001, 1));
+      proxy.delay(Duration.ofMillis(200));
+
+      confirm(door, 100, Stream.of(new Ask(bucket, 0, 0, 0)));
+      await().atMost(PATIENCE).until(() -> elsewhere.delay(bucket, 0) > 0);
+
+      assertThat(elsewhere.delay(bucket, 0) + bucket.limit())
+          .isLessThan(bucket.interval() - 300_000);
+    }
+  }
+
+  @Test
   void withoutRedisTheLocalBucketsStillHold() throws IOException {
     try (Proxy proxy = new Proxy(URI.create(Servers.redis().url()).getPort());
         Door door = new Door(SLOW_BUYERS, "REDIS_URL=redis://127.0.0.1:" + proxy.port())) {

@@ -43,17 +43,26 @@ class TokenBucketsTest {
   @CsvSource({"unheard-of, 5, 10", "vip, 20, 40"})
   void aBuyerWhoFloodsThreeGatewaysGetsTheirTiersAllowanceOnce(String tier, int rate, int burst) {
     String coupon = soldOut();
-    // A cold first answer would take time in which a full bucket gains nothing.
-    gateways.forEach(gateway -> gateway.claim(coupon, "early-" + tier));
     long start = System.nanoTime();
+    // Only between refusals is the bucket known to be in use, however slow the answers are.
+    double firstRefusal = Double.MAX_VALUE;
+    double lastRefusal = 0;
     int admitted = 0;
-    for (int click = 0; secondsSince(start) < 2.5; click++) {
+
+    for (int click = 0; lastRefusal - firstRefusal < 2.5 && secondsSince(start) < 60; click++) {
+      double sent = secondsSince(start);
       Answer answer = gateways.get(click % 3).click(coupon, tier, "", "X-User-Tier", tier).await();
-      admitted += answer.status() == 429 ? 0 : 1;
+      if (answer.status() == 429) {
+        firstRefusal = Math.min(firstRefusal, secondsSince(start));
+        lastRefusal = sent;
+      } else {
+        admitted++;
+      }
     }
 
-    double allowance = burst + rate * secondsSince(start);
-    assertThat((double) admitted).isBetween(allowance * 0.9 - 1, allowance * 1.1);
+    double least = burst + rate * (lastRefusal - firstRefusal);
+    double most = burst + rate * secondsSince(start);
+    assertThat((double) admitted).isBetween(least * 0.9 - 1, most * 1.1);
   }
 
   @Test
