@@ -88,7 +88,9 @@ public final class SettingsLoader {
     if (text == null && path == null) {
       path = first(file);
       text = first(inline);
-      if (path != null && text != null && text.origin().startsWith(Field.DEFAULT)) {
+      if (text instanceof Node.Text written
+          && (written.text().isBlank()
+              || (path != null && written.origin().startsWith(Field.DEFAULT)))) {
         text = null;
       }
     }

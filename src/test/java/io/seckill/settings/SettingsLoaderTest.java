@@ -78,7 +78,16 @@ class SettingsLoaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "\uFEFF", "# nothing yet\n", "---\n", "server:\n", "{}"})
+  @ValueSource(
+      strings = {
+        "",
+        "\uFEFF",
+        "# nothing yet\n",
+        "---\n",
+        "server:\n",
+        "{}",
+        "server: {apiKey: ' '}"
+      })
   void anEmptyFileOrSectionGivesTheDefaults(String yaml) throws IOException {
     assertThat(load(yaml, Map.of())).isEqualTo(SettingsLoader.load(Root.class, null, Map.of()));
   }
