@@ -10,8 +10,11 @@ import io.vertx.ext.auth.JWTOptions;
 import io.vertx.ext.auth.jwt.JWTAuth;
 import io.vertx.ext.auth.jwt.JWTAuthOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VerifierTest {
   private static final String SECRET = "密钥 that is long enough for HS256 to be sound";
@@ -57,6 +60,18 @@ class VerifierTest {
 
     assertThat(verifier.verify(sign(claims)).result())
         .isEqualTo(new Buyer("9007199254740993", "3"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sub", "permissions", "scope", "amr", "roles", "jti", "iss", "iat"})
+  void aClaimThatTheGatewayDoesNotReadMayHoldAnything(String claim) {
+    for (Object value : List.of(7, "read write", JsonArray.of(1, "a"), JsonObject.of("a", 1))) {
+      JsonObject claims = JsonObject.of("uid", "ann", "aud", "sale", "exp", 1010, claim, value);
+
+      assertThat(verifier.verify(sign(claims)).result())
+          .as(claims.encode())
+          .isEqualTo(new Buyer("ann", "default"));
+    }
   }
 
   @Test
