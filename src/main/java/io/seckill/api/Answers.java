@@ -14,28 +14,19 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Sends one event loop's answers to claims, and counts them for the metrics and the console. */
 public final class Answers {
   private static final CharSequence RETRY_AFTER = HttpHeaders.createOptimized("retry-after");
 
-  private final BiConsumer<String, Band> meter;
+  private final Meter meter;
   private final Counter won;
   private final Counter repeated;
   private final Counter pending;
   private final Map<Code, Counter> refused = new EnumMap<>(Code.class);
 
-  public Answers(MeterRegistry metrics) {
-    this(metrics, (couponId, band) -> {});
-  }
-
   public Answers(MeterRegistry metrics, Meter meter) {
-    this(metrics, meter::count);
-  }
-
-  private Answers(MeterRegistry metrics, BiConsumer<String, Band> meter) {
     this.meter = meter;
     Function<String, Counter> counter =
         outcome ->
@@ -61,15 +52,15 @@ public final class Answers {
       }
     } else if (outcome instanceof Outcome.Won win) {
       won.increment();
-      meter.accept(couponId, Band.WON);
+      meter.count(couponId, Band.WON);
       Bodies.send(request, 201, win.claim());
     } else if (outcome instanceof Outcome.Repeated repeat) {
       repeated.increment();
-      meter.accept(couponId, Band.REPEATED);
+      meter.count(couponId, Band.REPEATED);
       Bodies.send(request, 200, repeat.claim());
     } else if (outcome instanceof Outcome.Undecided undecided) {
       pending.increment();
-      meter.accept(couponId, Band.PENDING);
+      meter.count(couponId, Band.PENDING);
       request.response().putHeader(RETRY_AFTER, "1");
       Bodies.send(request, 202, undecided.claim());
     }
@@ -82,7 +73,7 @@ public final class Answers {
   private void count(String couponId, Code code) {
     requireNonNull(refused.get(code)).increment();
     if (code != Code.NOT_FOUND) {
-      meter.accept(couponId, Band.of(code));
+      meter.count(couponId, Band.of(code));
     }
   }
 }
