@@ -8,7 +8,9 @@ import { t } from "../lib/words.js";
 
 /** A button that rests while its job runs, and tells of a failure in the notice. */
 export function action(label, where, job, kind) {
-  const press = async () => {
+  const press = async (event) => {
+    // The second half of a double click would resume what the first has paused.
+    if (event.detail > 1) return;
     node.disabled = true;
     await attempt(where, job);
     node.disabled = false;
@@ -36,6 +38,7 @@ export function couponActions(where, changed) {
       coupon = latest;
       write(pause, t(coupon.paused ? "do.resume" : "do.pause"));
       pause.className = coupon.paused ? "go" : "stop";
+      pause.hidden = coupon.state === "ended";
     },
   };
 }

@@ -1,23 +1,25 @@
 import { api } from "../lib/api.js";
+import { now } from "../lib/clock.js";
 import { card, fill, h } from "../lib/dom.js";
-import { dateTime, number } from "../lib/format.js";
+import { dateTime, number, timeOfDay } from "../lib/format.js";
 import { notice, poll } from "../lib/poll.js";
 import { t } from "../lib/words.js";
 import { badge } from "./coupon.js";
 
-const AUDIT_POLL_MS = 3000;
+const AUDIT_POLL_MS = 2000;
 const HOT_KEYS_POLL_MS = 2000;
 const HOT_KEYS_SHOWN = 5;
 const REVISIONS_SHOWN = 3;
 
 export function auditPanel(id, signal) {
-  const [stale, verdict, body] = [notice(), h("span"), h("div")];
+  const [stale, taken, verdict, body] = [notice(), h("small"), h("span"), h("div")];
   const warnings = h("details", { class: "warnings", hidden: true });
 
   async function read() {
     const audit = await api("GET", `coupons/${id}/audit`);
     const term = (name) =>
       h("div", {}, h("dt", {}, t(`audit.${name}`)), h("dd", {}, number(audit[name])));
+    fill(taken, timeOfDay(now()));
     fill(verdict, badge("audit", audit.consistent ? "ok" : "fail"));
     fill(
       body,
@@ -32,7 +34,7 @@ export function auditPanel(id, signal) {
   }
 
   poll(signal, AUDIT_POLL_MS, read, stale);
-  return card(t("audit.title"), verdict, stale, body, warnings);
+  return card(t("audit.title"), [taken, verdict], stale, body, warnings);
 }
 
 export function hotKeysPanel(id, signal) {

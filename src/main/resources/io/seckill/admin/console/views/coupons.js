@@ -78,7 +78,10 @@ export function couponsView(signal) {
     const page = await api("GET", "coupons", { query });
     if (asked !== cursors) return;
     next = page.next;
-    draw(page.coupons.sort(byUrgency));
+    // Rows hold still under the pointer, or a click could pause the wrong sale.
+    const shown = body.matches(":hover") ? [...lines.keys()] : [];
+    const place = ({ id }) => (shown.includes(id) ? shown.indexOf(id) : PAGE_SIZE);
+    draw(page.coupons.sort((a, b) => place(a) - place(b) || byUrgency(a, b)));
     const due = [...lines.values()].sort((a, b) => a.preheatReadAt - b.preheatReadAt);
     await Promise.all(due.slice(0, PREHEATS_PER_ROUND).map((line) => line.readPreheat()));
   }

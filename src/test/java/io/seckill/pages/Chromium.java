@@ -1,0 +1,103 @@
+package io.seckill.pages;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * The Chromium on the PATH. A test fails if one of its pages throws, or breaks its content security
+ * policy.
+ */
+final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+  static final String MARKUP = "<img src=x onerror=alert(1)><b>满减</b>";
+
+  private static final double PATIENCE_MILLIS = 60_000;
+  private static final List<String> LOOPBACK_ONLY =
+      List.of("--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+
+  private final List<String> faults = new ArrayList<>();
+  private Playwright playwright;
+  private Browser browser;
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    Optional<Path> program =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .flatMap(dir -> Stream.of(Path.of(dir, "chromium"), Path.of(dir, "chromium-browser")))
+            .filter(Files::isExecutable)
+            .findFirst();
+    if ("true".equals(System.getenv("CI"))) {
+      assertThat(program).as("chromium on the PATH, which CI must have").isPresent();
+    }
+    assumeTrue(program.isPresent(), "there is no chromium on the PATH");
+    playwright =
+        Playwright.create(
+            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    browser =
+        playwright
+            .chromium()
+            .launch(
+                new BrowserType.LaunchOptions()
+                    .setExecutablePath(program.get())
+                    .setArgs(LOOPBACK_ONLY));
+    PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
+  }
+
+  /** A tab of a new profile, in Shanghai's time zone. */
+  Page tab(String locale) {
+    Page page =
+        browser
+            .newContext(
+                new Browser.NewContextOptions().setLocale(locale).setTimezoneId("Asia/Shanghai"))
+            .newPage();
+    page.setDefaultTimeout(PATIENCE_MILLIS);
+    page.onPageError(faults::add);
+    page.onConsoleMessage(
+        message -> {
+          if (message.text().contains("Content Security Policy")) {
+            faults.add(message.text());
+          }
+        });
+    return page;
+  }
+
+  static Locator button(Page page, String name) {
+    return page.getByRole(
+        AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name).setExact(true));
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    browser.contexts().forEach(BrowserContext::close);
+    List<String> seen = List.copyOf(faults);
+    faults.clear();
+    assertThat(seen).as("faults in the pages").isEmpty();
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    if (playwright != null) {
+      playwright.close();
+    }
+  }
+}
