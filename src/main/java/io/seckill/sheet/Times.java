@@ -68,7 +68,13 @@ final class Times {
     try {
       LocalDateTime local = timed ? at(date, parts) : date.atStartOfDay();
       String zone = parts.group("zone");
-      return zone == null ? inTimeZone(cell, local) : local.atZone(ZoneId.of(zone)).toInstant();
+      Instant moment =
+          zone == null ? inTimeZone(cell, local) : local.atZone(ZoneId.of(zone)).toInstant();
+      int year = moment.atOffset(ZoneOffset.UTC).getYear();
+      if (year < 1 || year > 9999) {
+        throw Rejection.invalid(quote(cell) + " must be within the years 1 to 9999 in UTC");
+      }
+      return moment;
     } catch (DateTimeException e) {
       throw unreadable(cell);
     }

@@ -90,6 +90,8 @@ class CellsTest {
           2028-03-04 24:01     | UTC           |     | is not a time
           2028-03-04 13:00 AM  | UTC           |     | is not a time
           2028-03-04 9:00 CST  | UTC           |     | is not a time
+          9999-12-31 23:00     | -05:00        |     | 1 to 9999
+          0001-01-01 0:00      | +08:00        |     | 1 to 9999
           46816.5              | UTC           |     | day number
           2028-03-26 02:30     | Europe/Berlin |     | is skipped
           2028-10-29 02:30     | Europe/Berlin |     | comes twice
