@@ -69,8 +69,10 @@ final class Injector {
   /** A slow ledger holds the wave between Redis and the commit, and some of it mid-transaction. */
   private void midCommit(Runnable strike) {
     rig.ledgerProxy.delay(Duration.ofMillis(100));
+    // These never ask again, so nothing but the sweeper can free what they leave pending.
+    crowd.latecomers(WAVE / 2);
     wave();
-    pause(random.nextInt(50, 250));
+    pause(random.nextInt(100, 250));
     strike.run();
     rig.ledgerProxy.delay(Duration.ZERO);
   }
