@@ -63,11 +63,7 @@ final class Lookups {
                 found.isEmpty()
                     ? succeededFuture(Optional.empty())
                     : onShelf
-                        .compose(
-                            left ->
-                                left.map(Future::succeededFuture)
-                                    .orElseGet(
-                                        () -> remaining.withoutShelf(id, found.get().head())))
+                        .compose(left -> remaining.of(id, found.get().head(), left, began))
                         .map(left -> Optional.of(new Page(found.get(), left, began))));
   }
 

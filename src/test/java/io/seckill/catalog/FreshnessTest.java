@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FreshnessTest {
@@ -145,6 +147,31 @@ class FreshnessTest {
     assertThat(a.page("unshelved").path("remaining").asInt()).isEqualTo(100);
     fleet.update("UPDATE stocks SET sold = 100 WHERE coupon_id = 'unshelved'");
     eventually(() -> assertThat(a.page("unshelved").path("state").asText()).isEqualTo("sold_out"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSlowLedgerDoesNotReopenASoldOutPageThatHasNoShelf(boolean hadShelf) throws Exception {
+    String id = "gone-" + hadShelf;
+    Node node = fleet.start("CACHE_MEMORY_BYTES=0");
+    node.put(id);
+    assertThat(node.page(id).path("remaining").asInt()).isEqualTo(100);
+    fleet.update(
+        "UPDATE stocks SET sold = 100, sold_elsewhere = 100 WHERE coupon_id = '" + id + "'");
+    if (hadShelf) {
+      node.stock.ensure(id).await();
+    }
+    eventually(() -> assertThat(node.page(id).path("state").asText()).isEqualTo("sold_out"));
+    fleet.keys("*" + id + "*").stream()
+        .filter(key -> !key.equals(fleet.pageKey(id)))
+        .forEach(key -> Servers.redis().command("DEL", key));
+
+    try (Connection stall = fleet.stall("stocks")) {
+      // A figure from the ledger is reused for half a second.
+      Thread.sleep(600);
+      assertThat(node.page(id).path("state").asText()).isEqualTo("sold_out");
+    }
+    node.stop();
   }
 
   @Test
