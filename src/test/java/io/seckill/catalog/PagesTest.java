@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seckill.testing.Answer;
 import io.seckill.testing.Instance;
+import io.seckill.testing.Servers;
 import io.seckill.testing.Shop;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -130,6 +132,34 @@ class PagesTest {
     assertThat(unzip(gateway.get(path, "Accept-Encoding", "gzip"))).isEqualTo(listing.body());
     assertThat(gateway.get(path, "If-None-Match", listing.headers().get("etag")).status())
         .isEqualTo(304);
+  }
+
+  @Test
+  void madeUpIdsCostNoStatementAndNoKeyOnAnyPublicRoute() {
+    Instance limited = shop.start("SECKILL_LIMITS_ENABLED=true");
+    assertThat(limited.claim(limited.coupon(1), "ann").status()).isEqualTo(201);
+    double statements = limited.metric("seckill_ledger_statements_total");
+    long began = System.nanoTime();
+
+    List<Answer> answers = shop.crowd(3000, 8, i -> askForMadeUp(limited, i)).await();
+
+    assertThat(answers).extracting(Answer::brief).containsOnly("404 not_found");
+    assertThat(limited.metric("seckill_cache_unknown_total")).isGreaterThanOrEqualTo(3000);
+    assertThat(limited.metric("seckill_cache_reads_total")).isZero();
+    // The background jobs send a few statements a second.
+    assertThat(limited.metric("seckill_ledger_statements_total") - statements)
+        .isLessThan(20 + 10 * (System.nanoTime() - began) / 1e9);
+    String prefix = shop.env().get("SECKILL_REDIS_KEY_PREFIX");
+    assertThat(Servers.redis().reply("KEYS", prefix + "*made-up*").size()).isZero();
+    limited.stop().await();
+  }
+
+  /** Each comes from another buyer and address, so that no token bucket answers first. */
+  private static Future<Answer> askForMadeUp(Instance gateway, int i) {
+    String path = "/v1/coupons/made-up-" + i + (i % 3 == 0 ? "" : "/claims");
+    String address = "10.0." + i / 256 + "." + i % 256;
+    return gateway.send(
+        i % 3 == 1 ? "POST" : "GET", path, "", "X-User-Id", "b" + i, "X-Forwarded-For", address);
   }
 
   @Test
