@@ -99,7 +99,7 @@ public final class SheetRoutes {
     List<Change> changes = rows.stream().map(row -> new Change(row.id(), row::terms)).toList();
     String actor = AdminRouter.operator(context).name();
     Future<List<Edit>> edited =
-        dryRun ? ledger.coupons().edit(changes, actor, true) : editor.apply(changes, actor);
+        dryRun ? ledger.coupons().preview(changes) : editor.apply(changes, actor);
     return edited.compose(
         edits -> offLoop(context, () -> Changes.of(dryRun, entries(rows, edits))));
   }

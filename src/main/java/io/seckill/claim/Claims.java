@@ -67,7 +67,8 @@ public final class Claims {
                                   settled.stream(),
                                   shelved.stream().filter(claim -> !ids.contains(claim.id())))
                               .toList();
-                        }));
+                        }))
+        .compose(claims -> claims.isEmpty() ? sale.exists().map(claims) : succeededFuture(claims));
   }
 
   /** A buyer's settled claims on all coupons, oldest first. */

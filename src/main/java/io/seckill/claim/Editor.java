@@ -44,7 +44,7 @@ public final class Editor {
   public Future<List<Edit>> apply(List<Change> changes, String actor) {
     return ledger
         .coupons()
-        .edit(changes, actor, false)
+        .edit(changes, actor)
         .compose(
             edits -> {
               List<Edit> changed = edits.stream().filter(Edit::changed).toList();

@@ -1,7 +1,5 @@
 package io.seckill.claim;
 
-import static java.util.Objects.requireNonNull;
-
 import io.seckill.coupon.Holding;
 import io.seckill.flow.Loops;
 import io.seckill.flow.Ticker;
@@ -12,8 +10,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** Expires claims whose hold or validity has run out. Every instance does; the ledger lets one. */
 public final class Expiry {
@@ -47,17 +43,8 @@ public final class Expiry {
   }
 
   private Future<Void> expireAll(String couponId) {
-    AtomicReference<UUID> cursor = new AtomicReference<>(Holdings.START);
-    return Loops.whileTrue(
-        vertx,
-        () ->
-            moves
-                .unspent(couponId, requireNonNull(cursor.get()))
-                .compose(
-                    page -> {
-                      page.forEach(holding -> cursor.set(holding.claim().id()));
-                      return expire(page);
-                    }));
+    return Holdings.eachPage(
+        vertx, Moves.EXPIRY_BATCH, after -> moves.unspent(couponId, after), this::expire);
   }
 
   /** Answers whether there may be more. */

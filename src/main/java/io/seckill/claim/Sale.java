@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One coupon as one event loop sells it: a gate and a batch for each shard of its shelf. */
 final class Sale {
@@ -29,6 +30,7 @@ final class Sale {
   private final Backing backing;
   private List<Lane> lanes;
   private boolean asked = true;
+  private @Nullable Future<?> exists;
 
   Sale(String couponId, Backing backing) {
     this.couponId = couponId;
@@ -75,6 +77,24 @@ final class Sale {
                                   .held(buyerId)
                                   .map(found -> found.orElse(List.of()));
                             }));
+  }
+
+  /**
+   * Fails for the rare made-up id that passes the directory's filter. A coupon is asked for once.
+   */
+  Future<?> exists() {
+    if (exists == null || exists.failed()) {
+      exists = backing.ledger().tallies().get(couponId).onFailure(this::noteIfUnknown);
+    }
+    return exists;
+  }
+
+  private boolean noteIfUnknown(Throwable failure) {
+    boolean unknown = failure instanceof Rejection rejection && rejection.code() == Code.NOT_FOUND;
+    if (unknown) {
+      backing.directory().absent(couponId);
+    }
+    return unknown;
   }
 
   /** Whether anyone has asked since the last call of this. */
@@ -147,11 +167,9 @@ final class Sale {
               if (failure == null) {
                 reshard(loaded.shards());
                 retry(attempts);
-              } else if (failure instanceof Rejection unknown && unknown.code() == Code.NOT_FOUND) {
-                backing.directory().absent(couponId);
-                attempts.forEach(attempt -> attempt.refuse(Code.NOT_FOUND));
               } else {
-                attempts.forEach(attempt -> attempt.refuse(Code.BUSY));
+                Code code = noteIfUnknown(failure) ? Code.NOT_FOUND : Code.BUSY;
+                attempts.forEach(attempt -> attempt.refuse(code));
               }
             });
   }

@@ -99,11 +99,12 @@ public final class Gateway {
     if (settings.database().url() == null) {
       throw new InvalidSettings("database.url (SECKILL_DATABASE_URL) must be set");
     }
+    // Beside the public loops: the core, the management port, and the consumer of rebuilds.
     vertx =
         Vertx.vertx(
             new VertxOptions()
                 .setPreferNativeTransport(true)
-                .setEventLoopPoolSize(settings.http().loopCount() + 2));
+                .setEventLoopPoolSize(settings.http().loopCount() + 3));
     List.of(collector, new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
         .forEach(binder -> binder.bindTo(metrics));
   }

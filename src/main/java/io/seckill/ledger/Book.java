@@ -115,8 +115,12 @@ final class Book {
 
   /** Locks the coupons that exist among {@code couponIds}. */
   static Future<Map<String, Book>> lock(Sql sql, Collection<String> couponIds) {
+    return read(sql, couponIds, " FOR UPDATE");
+  }
+
+  static Future<Map<String, Book>> read(Sql sql, Collection<String> couponIds, String locking) {
     return sql.select(
-            SELECT + " WHERE coupon_id IN (?) ORDER BY coupon_id FOR UPDATE", Book::new, couponIds)
+            SELECT + " WHERE coupon_id IN (?) ORDER BY coupon_id" + locking, Book::new, couponIds)
         .map(books -> books.stream().collect(toMap(book -> book.couponId, book -> book)));
   }
 

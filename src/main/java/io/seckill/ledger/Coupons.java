@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and edits coupons. */
@@ -130,15 +131,22 @@ public final class Coupons {
                 limit));
   }
 
-  /** Carries out all the changes, on distinct coupons, or none. A dry run writes nothing. */
-  public Future<List<Edit>> edit(List<Change> changes, String actor, boolean dryRun) {
+  /** What {@link #edit} would do, as things stand. It takes no lock, so no sale waits for it. */
+  public Future<List<Edit>> preview(List<Change> changes) {
+    return batch(changes, () -> database.read(sql -> new Editing(sql, "").preview(changes)));
+  }
+
+  /** Carries out all the changes, on distinct coupons, or none. */
+  public Future<List<Edit>> edit(List<Change> changes, String actor) {
+    return batch(changes, () -> database.transact(sql -> new Editing(sql, actor).run(changes)));
+  }
+
+  private static Future<List<Edit>> batch(List<Change> changes, Supplier<Future<List<Edit>>> work) {
     if (changes.size() > MAX_CHANGES) {
       return failedFuture(
           new Rejection(Code.TOO_LARGE, "at most " + MAX_CHANGES + " coupons can change at once"));
     }
-    return changes.isEmpty()
-        ? succeededFuture(List.of())
-        : database.transact(sql -> new Editing(sql, actor).run(changes, dryRun));
+    return changes.isEmpty() ? succeededFuture(List.of()) : work.get();
   }
 
   static Future<Map<String, Coupon>> byId(Sql sql, Collection<String> ids) {

@@ -1,5 +1,6 @@
 package io.seckill.ledger;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.micrometer.core.instrument.Counter;
@@ -74,9 +75,16 @@ final class Database {
 
   /** Succeeds only after the commit; rolls back if {@code work} fails. */
   <T> Future<T> transact(Function<Sql, Future<T>> work) {
-    return pool.withTransaction(
-            connection ->
-                succeededFuture(new Sql(dialect, connection, statements, true)).compose(work))
+    return pool.withConnection(
+            connection -> {
+              Sql sql = new Sql(dialect, connection, statements, true);
+              sql.begin();
+              return succeededFuture(sql)
+                  .compose(work)
+                  .compose(result -> sql.commit().map(result))
+                  .recover(
+                      failure -> sql.rollback().transform(rolledBack -> failedFuture(failure)));
+            })
         .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }
 

@@ -15,7 +15,7 @@ public record DatabaseSettings(
         @Nullable Path caFile,
     @Setting(
             value = "8",
-            doc = "Connections for reads and edits. Settling has two more of its own.")
+            doc = "Connections for reads and edits. Settling and claims' moves have six more.")
         int connections) {
   public DatabaseSettings {
     if (url != null) {

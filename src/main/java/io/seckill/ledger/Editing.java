@@ -41,27 +41,40 @@ final class Editing {
     this.actor = actor;
   }
 
-  Future<List<Edit>> run(List<Change> changes, boolean dryRun) {
-    List<String> ids = changes.stream().map(change -> Names.couponId(change.id())).toList();
+  Future<List<Edit>> run(List<Change> changes) {
+    List<String> ids = ids(changes);
     Future<List<Long>> turn =
         sql.select("SELECT last_number FROM edit_sequence WHERE id = 1 FOR UPDATE", Cells::bigint);
-    Future<Map<String, Book>> books = Book.lock(sql, ids);
-    Future<Map<String, Coupon>> coupons = Coupons.byId(sql, ids);
-    return Future.all(turn, books, coupons)
+    return Future.all(turn, decide(changes, Book.lock(sql, ids)))
         .compose(
             read -> {
               sequence = turn.result().get(0);
-              List<Edit> edits =
-                  changes.stream()
-                      .map(
-                          change ->
-                              apply(
-                                  change,
-                                  coupons.result().get(change.id()),
-                                  books.result().get(change.id())))
-                      .toList();
-              return dryRun || revised.isEmpty() ? succeededFuture(edits) : save(edits).map(edits);
+              List<Edit> edits = read.resultAt(1);
+              return revised.isEmpty() ? succeededFuture(edits) : save(edits).map(edits);
             });
+  }
+
+  Future<List<Edit>> preview(List<Change> changes) {
+    return decide(changes, Book.read(sql, ids(changes), ""));
+  }
+
+  private static List<String> ids(List<Change> changes) {
+    return changes.stream().map(change -> Names.couponId(change.id())).toList();
+  }
+
+  private Future<List<Edit>> decide(List<Change> changes, Future<Map<String, Book>> books) {
+    Future<Map<String, Coupon>> coupons = Coupons.byId(sql, ids(changes));
+    return Future.all(books, coupons)
+        .map(
+            read ->
+                changes.stream()
+                    .map(
+                        change ->
+                            apply(
+                                change,
+                                coupons.result().get(change.id()),
+                                books.result().get(change.id())))
+                    .toList());
   }
 
   private Edit apply(Change change, @Nullable Coupon before, @Nullable Book locked) {

@@ -1,5 +1,6 @@
 package io.seckill.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -7,14 +8,18 @@ import io.seckill.coupon.Claim;
 import io.seckill.coupon.Holding;
 import io.seckill.flow.Batcher;
 import io.seckill.flow.Busy;
+import io.seckill.flow.Loops;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads claims without locks. Buyers' reads go out in batches, at most one per 50 ms. */
@@ -40,6 +45,25 @@ public final class Holdings {
   Holdings(Context owner, Database database) {
     this.database = database;
     reads = new Batcher<>(owner, BOUNDS, this::read);
+  }
+
+  /** Works on one page after another, in id order, until one has fewer than {@code size} claims. */
+  public static Future<Void> eachPage(
+      Vertx vertx,
+      int size,
+      Function<UUID, Future<List<Holding>>> pageAfter,
+      Function<List<Holding>, Future<?>> work) {
+    AtomicReference<UUID> cursor = new AtomicReference<>(START);
+    return Loops.whileTrue(
+        vertx,
+        () ->
+            pageAfter
+                .apply(requireNonNull(cursor.get()))
+                .compose(
+                    page -> {
+                      page.forEach(holding -> cursor.set(holding.claim().id()));
+                      return work.apply(page).map(page.size() == size);
+                    }));
   }
 
   /** A buyer's claims, oldest first: on one coupon, or on all if {@code couponId} is null. */

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.flywaydb.core.Flyway;
 
 /** The SQL database: settles what shelves hand out, and opens onto the rest of its tables. */
 public final class Ledger {
@@ -29,6 +28,7 @@ public final class Ledger {
 
   private final Database database;
   private final Database settling;
+  private final Database moving;
   private final Outbox outbox;
   private final Coupons coupons;
   private final Tallies tallies;
@@ -44,11 +44,13 @@ public final class Ledger {
     Context owner = vertx.getOrCreateContext();
     database = new Database(vertx, address, connections, metrics);
     settling = new Database(vertx, address, 2, metrics);
+    // Moves on one coupon wait for each other, and must not fill the pool that reads use.
+    moving = new Database(vertx, address, 4, metrics);
     outbox = new Outbox(database, events);
     coupons = new Coupons(owner, database);
     tallies = new Tallies(owner, database);
     holdings = new Holdings(owner, database);
-    moves = new Moves(database, outbox);
+    moves = new Moves(moving, outbox);
     releases = new Releases(database);
     imports = new Imports(vertx, database);
     commits =
@@ -70,21 +72,7 @@ public final class Ledger {
   public static Future<Ledger> open(
       Vertx vertx, DatabaseSettings settings, boolean events, MeterRegistry metrics) {
     Address address = Address.parse(requireNonNull(settings.url()).reveal(), settings.caFile());
-    return vertx
-        .executeBlocking(
-            () ->
-                Flyway.configure()
-                    .dataSource(
-                        address.dialect().jdbcUrl(address),
-                        address.server().getUser(),
-                        address.server().getPassword())
-                    .locations("classpath:io/seckill/ledger/" + address.dialect().name())
-                    // The schema may hold a shop's other tables, and their own migrations.
-                    .table("seckill_migrations")
-                    .baselineOnMigrate(true)
-                    .baselineVersion("0")
-                    .load()
-                    .migrate())
+    return Migrations.run(vertx, address)
         .map(migrated -> new Ledger(vertx, address, settings.connections(), events, metrics))
         .compose(ledger -> ledger.database.checkSession().map(ledger))
         .recover(
@@ -159,6 +147,6 @@ public final class Ledger {
   }
 
   public Future<Void> close() {
-    return Future.join(database.close(), settling.close()).mapEmpty();
+    return Future.join(database.close(), settling.close(), moving.close()).mapEmpty();
   }
 }

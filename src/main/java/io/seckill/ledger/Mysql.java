@@ -164,6 +164,8 @@ final class Mysql implements Dialect {
         SELECT 'innodb_flush_log_at_trx_commit is not 1, so a crash can lose wins: set it to 1'
         FROM DUAL WHERE @@innodb_flush_log_at_trx_commit NOT IN (1, 3)
         UNION ALL SELECT 'sync_binlog is not 1, so a crash can lose wins: set it to 1'
-        FROM DUAL WHERE @@log_bin AND @@sync_binlog <> 1""";
+        FROM DUAL WHERE @@log_bin AND @@sync_binlog <> 1
+        UNION ALL SELECT 'MySQL 5 cannot be set up safely for a sale: use MySQL 8'
+        FROM DUAL WHERE VERSION() LIKE '5.%'""";
   }
 }

@@ -25,16 +25,19 @@ public final class Releases {
         holding -> Sql.row(holding.claim().id()));
   }
 
-  public Future<List<Holding>> due() {
+  public Future<List<Holding>> due(UUID after) {
     return database.read(
         sql ->
             sql.select(
-                    "SELECT claim_id FROM releases ORDER BY claim_id LIMIT ?", Cells::uuid, BATCH)
+                    "SELECT claim_id FROM releases WHERE claim_id > ? ORDER BY claim_id LIMIT ?",
+                    Cells::uuid,
+                    after,
+                    BATCH)
                 .compose(
                     ids ->
                         ids.isEmpty()
                             ? succeededFuture(List.of())
-                            : ClaimRows.where(sql, "id IN (?)", ids)));
+                            : ClaimRows.where(sql, "id IN (?) ORDER BY id", ids)));
   }
 
   /** Notes that the coupon's shelf has these claims as dead. Each is counted once. */

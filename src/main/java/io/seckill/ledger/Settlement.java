@@ -53,7 +53,8 @@ final class Settlement {
               return Future.all(
                       ClaimRows.insert(sql, confirmed),
                       Book.save(sql, books.result().values()),
-                      outbox.add(sql, Move.CONFIRM, confirmed, now))
+                      outbox.add(sql, Move.CONFIRM, confirmed, now),
+                      sql.commit())
                   .map(standing);
             });
   }

@@ -1,5 +1,6 @@
 package io.seckill.ledger;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.micrometer.core.instrument.Counter;
@@ -23,6 +24,7 @@ final class Sql {
   private final Counter statements;
   private final boolean oneAtATime;
   private Future<?> last = succeededFuture();
+  private @Nullable Future<?> end;
 
   Sql(Dialect dialect, SqlClient client, Counter statements, boolean inTransaction) {
     this.dialect = dialect;
@@ -58,7 +60,30 @@ final class Sql {
     return values;
   }
 
+  void begin() {
+    send(() -> client.query("BEGIN").execute());
+  }
+
+  /**
+   * Work may call it straight after its last write, to save a round trip. It must then wait for the
+   * writes too: after a failed one, PostgreSQL rolls back and reports no error here.
+   */
+  Future<?> commit() {
+    if (end == null) {
+      end = send(() -> client.query("COMMIT").execute());
+    }
+    return end;
+  }
+
+  Future<?> rollback() {
+    end = last.transform(done -> client.query("ROLLBACK").execute());
+    return end;
+  }
+
   private <T> Future<T> send(Supplier<Future<T>> statement) {
+    if (end != null) {
+      return failedFuture(new IllegalStateException("the transaction has ended"));
+    }
     statements.increment();
     Future<T> sent = oneAtATime ? last.compose(done -> statement.get()) : statement.get();
     last = sent;

@@ -2,13 +2,12 @@ package io.seckill.stock;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.seckill.coupon.Holding;
 import io.seckill.coupon.Tally;
 import io.seckill.flow.Busy;
-import io.seckill.flow.Loops;
 import io.seckill.flow.SingleFlight;
 import io.seckill.ledger.Holdings;
 import io.seckill.ledger.Ledger;
@@ -20,12 +19,11 @@ import io.seckill.shelf.Shelf;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -168,21 +166,15 @@ final class Loader {
 
   private Future<Loaded> fill(Tally tally, int shards, boolean replaces) {
     Filling filling = shelf.filling(tally, shards);
-    AtomicReference<UUID> cursor = new AtomicReference<>(Holdings.START);
-    Supplier<Future<Boolean>> nextPage =
-        () ->
-            ledger
-                .holdings()
-                .page(tally.couponId(), requireNonNull(cursor.get()), Filling.MAX_CHUNK)
-                .compose(
-                    page -> {
-                      page.forEach(holding -> cursor.set(holding.claim().id()));
-                      return filling.add(page).map(page.size() == Filling.MAX_CHUNK);
-                    });
+    Function<UUID, Future<List<Holding>>> pageAfter =
+        id -> ledger.holdings().page(tally.couponId(), id, Filling.MAX_CHUNK);
     return filling
         .clear()
         .compose(
-            cleared -> tally.made() == 0 ? succeededFuture() : Loops.whileTrue(vertx, nextPage))
+            cleared ->
+                tally.made() == 0
+                    ? succeededFuture()
+                    : Holdings.eachPage(vertx, Filling.MAX_CHUNK, pageAfter, filling::add))
         .compose(filled -> filling.open(replaces))
         .map(new Loaded(tally.epoch(), shards));
   }

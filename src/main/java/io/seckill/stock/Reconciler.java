@@ -1,12 +1,14 @@
 package io.seckill.stock;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.Rejection;
 import io.seckill.coupon.Tally;
 import io.seckill.flow.Loops;
 import io.seckill.flow.SingleFlight;
@@ -103,9 +105,19 @@ final class Reconciler {
                           vertx,
                           watched,
                           WIDTH,
-                          couponId -> ledger.tallies().get(couponId).compose(this::reconcile)))
+                          couponId ->
+                              ledger
+                                  .tallies()
+                                  .get(couponId)
+                                  .compose(
+                                      tally -> reconcile(tally).mapEmpty(),
+                                      Reconciler::unlessMadeUp)))
                   .mapEmpty();
             });
+  }
+
+  private static Future<Object> unlessMadeUp(Throwable failure) {
+    return failure instanceof Rejection ? succeededFuture() : failedFuture(failure);
   }
 
   private Future<Look> look(String couponId) {

@@ -1,22 +1,27 @@
 package io.seckill.stock;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.seckill.coupon.Holding;
 import io.seckill.flow.Batcher;
 import io.seckill.flow.Loops;
+import io.seckill.ledger.Holdings;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Releases;
 import io.seckill.shelf.Shelf;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** Tells shelves of claims that died in the ledger. Any instance may, and more than one at once. */
 final class Releaser {
   private static final int COUPONS_AT_ONCE = 4;
+  private static final long LOAD_MILLIS = 500;
 
   private final Vertx vertx;
   private final Ledger ledger;
@@ -33,7 +38,7 @@ final class Releaser {
         new Batcher<>(
             vertx.getOrCreateContext(),
             new Batcher.Bounds(50_000, 50_000, 20),
-            callers -> Loops.whileTrue(vertx, this::releaseSome).map(callers));
+            callers -> pass().map(callers));
   }
 
   /** Succeeds once every claim that died before the call is released. Callers share a pass. */
@@ -41,11 +46,13 @@ final class Releaser {
     return passes.add(true).mapEmpty();
   }
 
-  private Future<Boolean> releaseSome() {
-    return ledger
-        .releases()
-        .due()
-        .compose(
+  /** A coupon that fails, or is still loading, is passed over until the next pass. */
+  private Future<Void> pass() {
+    List<Throwable> faults = new ArrayList<>();
+    return Holdings.eachPage(
+            vertx,
+            Releases.BATCH,
+            ledger.releases()::due,
             dead ->
                 Loops.each(
                         vertx,
@@ -54,7 +61,12 @@ final class Releaser {
                             .entrySet(),
                         COUPONS_AT_ONCE,
                         coupon -> release(coupon.getKey(), coupon.getValue()))
-                    .map(dead.size() == Releases.BATCH));
+                    .recover(
+                        fault -> {
+                          faults.add(fault);
+                          return succeededFuture();
+                        }))
+        .compose(done -> faults.isEmpty() ? succeededFuture() : failedFuture(faults.get(0)));
   }
 
   /** A load that starts after this reading of the ledger finds the claims dead by itself. */
@@ -66,7 +78,10 @@ final class Releaser {
             tally ->
                 tally.shelvedAt() == null
                     ? succeededFuture()
-                    : loader.ensure(couponId, 0).compose(loaded -> mark(couponId, loaded, dead)))
+                    : loader
+                        .ensure(couponId, 0)
+                        .timeout(LOAD_MILLIS, TimeUnit.MILLISECONDS)
+                        .compose(loaded -> mark(couponId, loaded, dead)))
         .compose(marked -> ledger.releases().flag(couponId, dead));
   }
 

@@ -87,7 +87,7 @@ public final class Node {
     Draft draft = Json.input(json.getBytes(UTF_8), Draft.class);
     List<Change> changes =
         ids.stream().map(id -> new Change(id, current -> draft.applyTo(id, current))).toList();
-    return ledger.coupons().edit(changes, "test", false).await().stream().map(Edit::after).toList();
+    return ledger.coupons().edit(changes, "test").await().stream().map(Edit::after).toList();
   }
 
   /** Commits and announces. */

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -186,6 +187,21 @@ class LedgerTest {
   }
 
   @Test
+  void instancesThatStartTogetherOnANewDatabaseAllOpenIt() {
+    DatabaseSettings settings = new DatabaseSettings(new Secret(database.create()), null, 1);
+
+    List<Future<Ledger>> opening =
+        Stream.generate(() -> Ledger.open(vertx, settings, false, new SimpleMeterRegistry()))
+            .limit(5)
+            .toList();
+
+    for (Future<Ledger> opened : opening) {
+      assertThat(opened.await().coupons().page("", "", 1).await()).isEmpty();
+      opened.await().close().await();
+    }
+  }
+
+  @Test
   void aConstraintBacksTheCode() throws SQLException {
     coupon(1, 1);
     try (Connection connection = SqlServer.connect(url)) {
@@ -220,7 +236,7 @@ class LedgerTest {
             Draft.class);
     return ledger
         .coupons()
-        .edit(List.of(new Coupons.Change(id, current -> draft.applyTo(id, current))), "test", false)
+        .edit(List.of(new Coupons.Change(id, current -> draft.applyTo(id, current))), "test")
         .await()
         .get(0)
         .after()
