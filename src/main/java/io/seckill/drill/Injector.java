@@ -69,10 +69,11 @@ final class Injector {
   /** A slow ledger holds the wave between Redis and the commit, and some of it mid-transaction. */
   private void midCommit(Runnable strike) {
     rig.ledgerProxy.delay(Duration.ofMillis(100));
-    // These never ask again, so nothing but the sweeper can free what they leave pending.
-    crowd.latecomers(WAVE / 2);
     wave();
-    pause(random.nextInt(100, 250));
+    pause(random.nextInt(50, 200));
+    // These never ask again, and share no batch with the wave, whose retries would settle it.
+    crowd.latecomers(WAVE / 2);
+    pause(80);
     strike.run();
     rig.ledgerProxy.delay(Duration.ZERO);
   }
