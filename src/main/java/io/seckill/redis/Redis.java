@@ -56,8 +56,6 @@ public final class Redis {
     if (closed) {
       return;
     }
-    // Undeploying the owner closes the sockets, which must not be taken for an outage.
-    owner.addCloseHook(done -> (owner.inThread() ? closeHere() : close()).onComplete(done));
     switch (settings.mode()) {
       case STANDALONE -> routes.assign(Routes.Range.all(url.addresses().get(0)));
       case CLUSTER -> watch = new ClusterWatch(dialer, routes, url.addresses(), url.login());
