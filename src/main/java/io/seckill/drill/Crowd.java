@@ -97,11 +97,20 @@ final class Crowd {
 
   /** Plain buyers of one unit each, who do not retry. */
   Future<Void> latecomers(int count) {
+    return askOnce(count, false);
+  }
+
+  /** The same, but they leave as soon as the shelf has answered. */
+  Future<Void> deserters(int count) {
+    return askOnce(count, true);
+  }
+
+  private Future<Void> askOnce(int count, boolean async) {
     return on(
         () ->
             each(
                 IntStream.range(0, count).boxed().toList(),
-                n -> sale.askOnce(new Ask(BUYER + arrived++, "", 1), n % Rig.GATEWAYS, false)));
+                n -> sale.askOnce(new Ask(BUYER + arrived++, "", 1), n % Rig.GATEWAYS, async)));
   }
 
   <T> Future<Void> each(List<T> items, Function<T, Future<?>> work) {

@@ -68,12 +68,12 @@ final class Injector {
 
   /** A slow ledger holds the wave between Redis and the commit, and some of it mid-transaction. */
   private void midCommit(Runnable strike) {
-    rig.ledgerProxy.delay(Duration.ofMillis(100));
+    rig.ledgerProxy.delay(Duration.ofMillis(300));
     wave();
     pause(random.nextInt(50, 200));
     // These never ask again, and share no batch with the wave, whose retries would settle it.
-    crowd.latecomers(WAVE / 2);
-    pause(80);
+    // Their 202 shows that they are on the shelf, while the ledger is still busy with the wave.
+    Drill.await(crowd.deserters(WAVE / 2));
     strike.run();
     rig.ledgerProxy.delay(Duration.ZERO);
   }
