@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sheet {
   private static final String SEPARATORS = ",;\t|";
+  private static final CharMatcher ANY_SEPARATOR = CharMatcher.anyOf(SEPARATORS);
   private static final int MAX_TITLE_ROWS = 50;
   private static final int MAX_SEPARATORS = 4_000_000;
   private static final CharMatcher PADDING =
@@ -86,7 +87,7 @@ final class Sheet {
               + ": set the option encoding, such as GB18030 for Chinese Excel and WPS");
     }
     // The parser holds a whole row, and an empty cell costs far more than its one byte.
-    if (CharMatcher.anyOf(SEPARATORS).countIn(text) > MAX_SEPARATORS) {
+    if (ANY_SEPARATOR.countIn(text) > MAX_SEPARATORS) {
       throw whole("the file has too many cells: delete its empty rows and columns");
     }
     return CharMatcher.is('\uFEFF').trimLeadingFrom(text);
@@ -109,7 +110,13 @@ final class Sheet {
       Iterator<CSVRecord> records = parse(text, separator).iterator();
       for (long row = 1; row <= MAX_TITLE_ROWS && records.hasNext(); row++) {
         List<String> cells = cells(records.next());
-        long known = cells.stream().map(columns::field).filter(Objects::nonNull).count();
+        // Headings match without their punctuation, so "id;;" would pass for one under commas.
+        long known =
+            cells.stream()
+                .filter(ANY_SEPARATOR::matchesNoneOf)
+                .map(columns::field)
+                .filter(Objects::nonNull)
+                .count();
         if (known > (best == null ? 0 : best.known())) {
           best = new Candidate(separator, row, cells, known);
         }
