@@ -2,13 +2,14 @@ package io.seckill.client;
 
 import java.util.List;
 
-/** A coupon's units, as the ledger and the shelf count them. */
+/** A coupon's units, as the ledger and the shelf count them. With no shelf, {@code shards} is 0. */
 public record Audit(
     long totalStock,
     long sold,
     long pending,
     long shelfStock,
     boolean consistent,
+    int shards,
     List<String> warnings) {
   /** Nothing is on its way between shelf and ledger, and every unit is accounted for. */
   public boolean atRest() {

@@ -20,13 +20,22 @@ public final class AuditCommand extends GatewayCommand {
   }
 
   private void print(Audit audit, Terminal terminal) {
+    boolean loaded = audit.shards() > 0;
     terminal.line(
-        "%,d units: %,d sold, %,d pending, %,d on the shelf"
-            .formatted(audit.totalStock(), audit.sold(), audit.pending(), audit.shelfStock()));
+        "%,d units: %,d sold, %,d pending, %,d %s"
+            .formatted(
+                audit.totalStock(),
+                audit.sold(),
+                audit.pending(),
+                audit.shelfStock(),
+                loaded ? "on the shelf" : "left"));
     audit.warnings().forEach(warning -> terminal.line("Warning: " + warning));
-    terminal.line(
-        audit.consistent()
-            ? "The shelf agrees with the ledger."
-            : "The shelf differs from the ledger. To load it again: seckill preheat " + id);
+    if (!loaded) {
+      terminal.line("The shelf is not loaded. To load it: seckill preheat " + id);
+    } else if (audit.consistent()) {
+      terminal.line("The shelf agrees with the ledger.");
+    } else {
+      terminal.line("The shelf differs from the ledger. To load it again: seckill preheat " + id);
+    }
   }
 }

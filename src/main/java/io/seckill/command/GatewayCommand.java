@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -91,9 +92,15 @@ abstract class GatewayCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    Terminal terminal = new Terminal(requireNonNull(spec).commandLine());
+    CommandLine command = requireNonNull(spec).commandLine();
+    Terminal terminal = new Terminal(command);
     try {
-      return run(connect(), terminal) && !terminal.lostOutput() ? 0 : FAILED;
+      requireReadable(command.getParseResult().originalArgs());
+      boolean well = run(connect(), terminal);
+      if (terminal.lostOutput()) {
+        throw new IOException("the result could not be written to standard output");
+      }
+      return well ? 0 : FAILED;
     } catch (Refused refused) {
       report(terminal, refused);
       return refused.problem().status() >= 502 ? UNAVAILABLE : FAILED;
@@ -121,6 +128,13 @@ abstract class GatewayCommand implements Callable<Integer> {
     return Duration.ofSeconds(timeout);
   }
 
+  /** Java decodes arguments by the locale. A search for what it garbled would find nothing. */
+  private static void requireReadable(List<String> args) {
+    if (args.stream().anyMatch(arg -> arg.contains("\uFFFD"))) {
+      throw Rejection.invalid("an argument is not text in this locale: set LC_ALL=C.UTF-8");
+    }
+  }
+
   private AdminClient connect() {
     String bearer = token == null ? defaults.token() : token;
     if (!CharMatcher.inRange(' ', '~').matchesAllOf(bearer)) {
@@ -143,6 +157,7 @@ abstract class GatewayCommand implements Callable<Integer> {
     }
     String hint = problem.status() == 401 ? "; set SECKILL_ADMIN_TOKEN or --token" : "";
     terminal.note("error: " + refused.getMessage() + " (" + problem.status() + ")" + hint);
+    SheetFlags.hints(mistakes).forEach(terminal::note);
   }
 
   private int fail(Terminal terminal, String code, String detail, int exit) {

@@ -1,11 +1,16 @@
 package io.seckill.command;
 
+import io.seckill.sheet.Mistake;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** The options of a CSV import, by their names in the route's query. */
 final class SheetFlags {
+  private static final Map<String, String> FLAGS =
+      Map.of("encoding", "--encoding", "timeZone", "--time-zone", "dateOrder", "--date-order");
+
   private final Map<String, String> query = new HashMap<>();
 
   @Option(
@@ -33,6 +38,17 @@ final class SheetFlags {
       description = "The dateOrder of dates such as 03/04/2027: dmy, mdy or ymd.")
   void dateOrder(String order) {
     query.put("dateOrder", order);
+  }
+
+  /** The gateway names an option as its query spells it, which is not what is typed here. */
+  static List<String> hints(List<Mistake> mistakes) {
+    return FLAGS.keySet().stream()
+        .filter(
+            option ->
+                mistakes.stream().anyMatch(mistake -> mistake.cause().contains("option " + option)))
+        .sorted()
+        .map(option -> "Set the option " + option + " with " + FLAGS.get(option) + ".")
+        .toList();
   }
 
   Map<String, String> query() {

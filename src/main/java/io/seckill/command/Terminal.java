@@ -114,8 +114,9 @@ final class Terminal {
     }
   }
 
+  /** {@code System.out} keeps a full disk or a closed pipe from the writer that wraps it. */
   boolean lostOutput() {
-    return out.checkError();
+    return out.checkError() || System.out.checkError();
   }
 
   private void erase() {

@@ -1,5 +1,6 @@
 package io.seckill.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seckill.cli.Main;
@@ -7,6 +8,10 @@ import io.seckill.dev.Proxy;
 import io.seckill.testing.Instance;
 import io.seckill.testing.Shop;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -127,7 +132,10 @@ class CommandsTest {
     Path file = Files.writeString(folder.resolve("c.csv"), csv, Charset.forName("GBK"));
     Ran vague = run("coupon", "import", "" + file, "--encoding=GBK");
     assertThat(vague.exit()).isEqualTo(1);
-    assertThat(vague.err()).contains("row 121, 开始时间:", "120 mistakes");
+    assertThat(vague.err()).contains("row 121, 开始时间:", "120 mistakes", "--date-order");
+    assertThat(run("coupon", "import", "" + file).err())
+        .contains("--encoding")
+        .doesNotContain("--date-order");
     String[] args = {
       "coupon", "import", "" + file, "--encoding=GBK", "--time-zone=+08:00", "--date-order=dmy"
     };
@@ -180,6 +188,36 @@ class CommandsTest {
       assertThat(ran.exit()).isEqualTo(3);
       assertThat(ran.err()).contains("silent for 1 s");
     }
+  }
+
+  @Test
+  void aResultThatCannotBeWrittenIsAFailure() {
+    String[] args = {"coupon", "list", "--admin-url", gateway.adminUrl(), "--token", Shop.TOKEN};
+    PrintStream full = new PrintStream(OutputStream.nullOutputStream(), true, UTF_8);
+    full.close();
+    StringWriter err = new StringWriter();
+    PrintStream out = System.out;
+    System.setOut(full);
+    try {
+      assertThat(Main.commandLine().setErr(new PrintWriter(err)).execute(args)).isEqualTo(2);
+    } finally {
+      System.setOut(out);
+    }
+    assertThat(err.toString()).contains("standard output");
+  }
+
+  @Test
+  void aBuyersIdThatTheLocaleGarbledIsRefusedRatherThanNotFound() {
+    Ran ran = run("claims", "find", "--buyer", "\uFFFD\uFFFD\uFFFD");
+    assertThat(ran.exit()).isEqualTo(2);
+    assertThat(ran.err()).contains("LC_ALL");
+  }
+
+  @Test
+  void anAuditNeverVouchesForAShelfThatIsNotLoaded() {
+    Ran ran = run("audit", gateway.coupon(5, "\"startsAt\": \"2099-01-01T00:00:00Z\""));
+    assertThat(ran.exit()).isZero();
+    assertThat(ran.out()).contains("5 left", "not loaded").doesNotContain("agrees");
   }
 
   @Test

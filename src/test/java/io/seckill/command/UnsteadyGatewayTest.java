@@ -135,7 +135,7 @@ class UnsteadyGatewayTest {
       Bodies.send(
           request,
           200,
-          new Audit(BUYERS, ledger.size(), 0, BUYERS - ledger.size(), true, List.of()));
+          new Audit(BUYERS, ledger.size(), 0, BUYERS - ledger.size(), true, 1, List.of()));
     } else {
       Bodies.send(request, 200, Map.of("claims", ledger.values()));
     }

@@ -95,16 +95,16 @@ class ComparisonTest {
   void anAuditThatDisagreesIsFound() {
     for (Audit audit :
         List.of(
-            new Audit(2, 1, 0, 1, true, List.of()),
-            new Audit(2, 2, 1, 0, true, List.of()),
-            new Audit(2, 2, 0, 1, true, List.of()),
-            new Audit(2, 2, 0, 0, false, List.of()))) {
+            new Audit(2, 1, 0, 1, true, 1, List.of()),
+            new Audit(2, 2, 1, 0, true, 1, List.of()),
+            new Audit(2, 2, 0, 1, true, 1, List.of()),
+            new Audit(2, 2, 0, 0, false, 1, List.of()))) {
       assertThat(differences(audit)).singleElement().asString().startsWith("audit ");
     }
   }
 
   private List<String> differences() {
-    return differences(new Audit(2, ledger.size(), 0, 2 - ledger.size(), true, List.of()));
+    return differences(new Audit(2, ledger.size(), 0, 2 - ledger.size(), true, 1, List.of()));
   }
 
   private List<String> differences(Audit audit) {
