@@ -84,6 +84,9 @@ final class Call implements Completable<@Nullable Response> {
       importer = null;
       hops = Math.max(hops, HOPS_AT_ONCE);
       hop();
+    } else if (code.equals("CLUSTERDOWN")) {
+      client.routes().doubt();
+      result.fail(error);
     } else if (!code.equals("MOVED") && !code.equals("ASK")) {
       result.fail(error);
     } else if (!client.cluster()) {

@@ -11,8 +11,8 @@ import java.util.Set;
 
 /**
  * Reads the slot map twice a second, on a connection of its own. It turns to the next member when
- * this one takes a second, or while a primary is away, since a member that is cut off has an old
- * map.
+ * this one takes a second, or while a primary is away or says CLUSTERDOWN, since a member that is
+ * cut off has an old map.
  */
 final class ClusterWatch implements Watch {
   private static final int POLL_TICKS = 5;
@@ -48,7 +48,7 @@ final class ClusterWatch implements Watch {
       return;
     }
     extended = false;
-    if (!answered || routes.primaries().stream().anyMatch(Node::isAway)) {
+    if (!answered || routes.inDoubt()) {
       Address next = members.get((members.indexOf(source.address()) + 1) % members.size());
       source.close();
       source = new Node(dialer, next, login, () -> {});

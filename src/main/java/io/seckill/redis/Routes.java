@@ -32,6 +32,7 @@ final class Routes {
   private volatile List<Node> primaries = List.of();
   private String trouble = "no server has answered yet";
   private int ticksToWait;
+  private boolean doubted;
 
   Routes(Dialer dialer, Login login) {
     this.dialer = dialer;
@@ -71,7 +72,18 @@ final class Routes {
     trouble = String.valueOf(cause.getMessage());
   }
 
+  /** Notes that a primary of the present map would not serve its slot. */
+  void doubt() {
+    doubted = true;
+  }
+
+  /** Whether the map may have come from a member that is cut off. */
+  boolean inDoubt() {
+    return doubted || primaries.stream().anyMatch(Node::isAway);
+  }
+
   void assign(List<Range> ranges) {
+    doubted = false;
     Arrays.fill(owners, null);
     for (Range range : ranges) {
       Arrays.fill(owners, range.first(), range.last() + 1, node(range.primary()));

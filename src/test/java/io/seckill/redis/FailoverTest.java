@@ -107,6 +107,18 @@ class FailoverTest {
   }
 
   @Test
+  void itLeavesAMemberThatAnswersButIsCutOffFromItsCluster() {
+    try (RedisServer alone = new RedisServer(Servers.newFolder(), "cluster-enabled yes")) {
+      alone.start();
+      // It names itself for the slot and refuses to serve it, as a replaced primary does.
+      alone.command("CLUSTER", "ADDSLOTS", "" + Slots.of("cut-off"));
+      String url = alone.url() + "," + Servers.cluster().url();
+      Redis redis = clients.open(Servers.settings(url, Mode.CLUSTER));
+      soon().until(() -> result(add(redis, "cut-off")) > 0);
+    }
+  }
+
+  @Test
   void scriptsRunExactlyOnceWhileTheirSlotMoves() {
     RedisCluster cluster = Servers.cluster();
     Secret url = new Secret(cluster.url());
