@@ -5,6 +5,8 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /**
  * Free ports on loopback. They lie below the range that outgoing connections draw from, so that a
@@ -19,12 +21,16 @@ public final class Ports {
   private static final int FIRST = 11_000;
   private static final int ATTEMPTS = 1000;
 
+  /** Goes round the range, since a port that was given out looks free until its server starts. */
+  private static final AtomicInteger NEXT =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(PAIR));
+
   private Ports() {}
 
   /** A port that is free, as is the one {@link #PAIR} above it. */
   public static int free() {
-    return ThreadLocalRandom.current()
-        .ints(ATTEMPTS, FIRST, FIRST + PAIR)
+    return IntStream.generate(() -> FIRST + Math.floorMod(NEXT.getAndIncrement(), PAIR))
+        .limit(ATTEMPTS)
         .filter(Ports::pairIsFree)
         .findFirst()
         .orElseThrow(() -> new CannotStart("no free port on " + LOOPBACK));

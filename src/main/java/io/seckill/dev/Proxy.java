@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A TCP proxy from one loopback port to another, which fails on request. */
@@ -63,8 +64,8 @@ public final class Proxy implements AutoCloseable {
   }
 
   /** The next request whose bytes hold {@code text} arrives; its reply closes the connection. */
-  public void loseReplyTo(String text) {
-    doomed.set(request -> request.contains(text));
+  public void loseReplyTo(Pattern text) {
+    doomed.set(text.asPredicate());
   }
 
   /** How many connections have lost a reply. */

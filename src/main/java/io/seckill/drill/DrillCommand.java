@@ -87,7 +87,7 @@ final class DrillCommand implements Callable<Integer> {
           .run(plans, outcome -> note(outcome, plans.size(), dir));
       kafka.kill();
       status = 0;
-    } catch (CannotStart | IllegalStateException e) {
+    } catch (CannotStart | IllegalStateException | UncheckedIOException e) {
       err.println("seckill drill: " + e.getMessage());
       status = 3;
     }
@@ -127,7 +127,9 @@ final class DrillCommand implements Callable<Integer> {
         Table.seconds(outcome.resumedAfter()));
     if (!outcome.violations().isEmpty()) {
       outcome.violations().stream().limit(EVIDENCE_LINES).forEach(one -> err.println("  " + one));
-      err.printf("  Again: ./seckill drill --fault %s --seed %d%n", plan.fault(), plan.seed());
+      err.printf(
+          "  Again: ./seckill drill --fault %s --seed %d%s%n",
+          plan.fault(), plan.seed(), database == Database.MARIADB ? " --database mariadb" : "");
       keep(outcome, dir.resolve("history-" + plan.seed() + ".txt"));
     }
   }

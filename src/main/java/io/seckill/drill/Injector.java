@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 
 /**
  * Makes one fault happen, in the middle of a wave of buyers. Each returns at the moment that its
@@ -20,6 +21,9 @@ final class Injector {
   private static final int WAVE = 50;
   private static final int RESTOCK = 200;
   private static final int LOST_REPLIES = 3;
+
+  /** A new MySQL connection sets READ-COMMITTED, which commits nothing. */
+  private static final Pattern COMMIT = Pattern.compile("COMMIT(?!TED)");
 
   /** Longer than the Redis timeout, a lock's lease, an idle transaction and the relay's lease. */
   private static final int PAST_EVERY_TIMEOUT_MILLIS = 5500;
@@ -49,12 +53,12 @@ final class Injector {
       case REDIS_FROZEN -> freezeRedis((RedisServer) rig.redis);
       case REDIS_OUT_OF_MEMORY -> exhaustMemory();
       case REDIS_KEY_EVICTED -> evictKey();
-      case REDIS_REPLY_LOST -> loseReplies(rig.redisProxies.get(0), Crowd.BUYER);
+      case REDIS_REPLY_LOST -> loseReplies(rig.redisProxies.get(0), Pattern.compile(Crowd.BUYER));
       case SENTINEL_FAILOVER -> failOver((SentinelGroup) rig.redis);
       case CLUSTER_PRIMARY_LOST -> losePrimary((RedisCluster) rig.redis);
       case CLUSTER_SLOTS_MOVED -> moveSlots((RedisCluster) rig.redis);
       case LEDGER_KILLED -> outage(rig.database::kill, rig.database::start);
-      case LEDGER_REPLY_LOST -> loseReplies(rig.ledgerProxy, "COMMIT");
+      case LEDGER_REPLY_LOST -> loseReplies(rig.ledgerProxy, COMMIT);
       case KAFKA_DOWN -> outage(rig.kafka::kill, rig.kafka::start);
       case EDITS -> edit();
       case MIX -> throw new IllegalArgumentException("a mix is injected part by part");
@@ -145,7 +149,7 @@ final class Injector {
   }
 
   /** First single replies, each with its connection; then all of them, with no word of it. */
-  private void loseReplies(Proxy proxy, String request) {
+  private void loseReplies(Proxy proxy, Pattern request) {
     crowd.want(true);
     for (int n = 0; n < LOST_REPLIES; n++) {
       int before = proxy.lostReplies();

@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 
@@ -24,6 +25,11 @@ class ServersTest {
       redis.start();
       assertThat(redis.command("GET", "k")).isEqualTo("saved");
     }
+  }
+
+  @Test
+  void aPortIsNotGivenOutAgainBeforeItsServerHasStarted() {
+    assertThat(IntStream.generate(Ports::free).limit(500).boxed().toList()).doesNotHaveDuplicates();
   }
 
   @Test

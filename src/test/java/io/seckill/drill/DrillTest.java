@@ -39,6 +39,16 @@ class DrillTest {
         .containsPattern("\\| all +\\| +2 \\| +3000( \\| +0){8} \\|");
   }
 
+  @Test
+  void theGuaranteesHoldOnMariaDbThroughARollbackAndLostCommits() {
+    List<Outcome> outcomes = new ArrayList<>();
+    new Series(Servers.newFolder(), Servers.mariadb(), Servers.kafka(), ROOMY)
+        .run(List.of(plan(3, 3, Fault.REDIS_OLD_SNAPSHOT, Fault.LEDGER_REPLY_LOST)), outcomes::add);
+    assertThat(outcomes).hasSize(1);
+    assertThat(outcomes.get(0).violations()).isEmpty();
+    assertThat(outcomes.get(0).score().sold()).isEqualTo(1500);
+  }
+
   private static Plan plan(long seed, int shards, Fault... faults) {
     return new Plan(seed, Fault.MIX, Mode.STANDALONE, shards, List.of(faults));
   }

@@ -17,6 +17,7 @@ import io.seckill.testing.Servers;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -37,7 +38,7 @@ class OutageTest {
       Redis redis = through(proxy, Duration.ofSeconds(2));
       String key = redis.key("g", 0, "n");
       result(add(redis, key));
-      proxy.loseReplyTo(key);
+      proxy.loseReplyTo(Pattern.compile(key, Pattern.LITERAL));
       assertThatThrownBy(() -> result(add(redis, key))).isInstanceOf(Busy.class);
       assertThat(soon().until(() -> result(get(redis, key)), reply -> true)).hasToString("2");
       assertThat(redis.generation()).isEqualTo(1);

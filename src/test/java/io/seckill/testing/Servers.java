@@ -1,6 +1,9 @@
 package io.seckill.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.google.common.base.Suppliers;
+import io.seckill.dev.CannotStart;
 import io.seckill.dev.Containers;
 import io.seckill.dev.Disk;
 import io.seckill.dev.KafkaServer;
@@ -78,8 +81,14 @@ public final class Servers {
     return POSTGRES.get();
   }
 
+  /** It has no embedded build, so outside CI a test that finds it missing is skipped. */
   public static SqlServer mariadb() {
-    return MARIADB.get();
+    try {
+      return MARIADB.get();
+    } catch (CannotStart missing) {
+      assumeTrue(System.getenv("CI") != null, missing.getMessage());
+      throw missing;
+    }
   }
 
   public static KafkaServer kafka() {
