@@ -70,12 +70,20 @@ final class Checker {
               && row.buyer().equals(answer.ask().buyer())
               && row.quantity() == answer.ask().quantity()
               && row.version() >= claim.version()
-              && (!row.status().dead() || wasAsked(row.id(), "cancel"));
+              && (row.status() != Status.CANCELLED || wasAsked(row.id(), "cancel"))
+              && (row.status() != Status.EXPIRED || (row.restocked() && toldOfAHold(row.id())));
       if (!kept && reported.add(claim.id())) {
         report(Kind.LOST_WIN, answer + " but the ledger has " + row);
       }
     }
     return List.copyOf(missing.values());
+  }
+
+  private boolean toldOfAHold(UUID claimId) {
+    return history.answers().stream()
+        .map(Answer::claim)
+        .anyMatch(
+            claim -> claim != null && claim.id().equals(claimId) && claim.expiresAt() != null);
   }
 
   private boolean wasAsked(UUID claimId, String move) {
@@ -172,6 +180,20 @@ final class Checker {
                           later.move().equals("refund") && later.orderId().equals(call.orderId()));
       default -> true;
     };
+  }
+
+  /** Past the coupon's validity, each confirmed claim has expired, and nothing else has changed. */
+  static List<Violation> outlived(List<Row> before, List<Row> after, List<Event> events) {
+    List<Violation> found = events(after, events);
+    Map<UUID, Row> now = after.stream().collect(toMap(Row::id, row -> row));
+    for (Row was : before) {
+      Row row = now.get(was.id());
+      Status wanted = was.status() == Status.CONFIRMED ? Status.EXPIRED : was.status();
+      if (row == null || row.status() != wanted || row.restocked() != was.restocked()) {
+        found.add(new Violation(Kind.BAD_MOVE, 1, was + " became " + row + " after validUntil"));
+      }
+    }
+    return found;
   }
 
   /** Each version of each claim has an event, and first deliveries are in order. */

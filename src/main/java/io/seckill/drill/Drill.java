@@ -18,6 +18,7 @@ import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** One sale from its creation to its last unit, with a plan's faults in the middle. */
@@ -27,6 +28,8 @@ final class Drill {
 
   private static final int STOCK = 1500;
   private static final int LIMIT = 2;
+  private static final int HOLD_SECONDS = 1;
+  private static final int HELD_VISITORS = 30;
   private static final int WINNERS_ASKED_AGAIN = 300;
   private static final int HOPELESS_REQUESTS = 900;
   private static final Duration STALL = Duration.ofMinutes(1);
@@ -89,6 +92,9 @@ final class Drill {
               rolledBackUntil,
               quiet);
       violations.addAll(Checker.check(history));
+      if (violations.isEmpty()) {
+        violations.addAll(outlive(ledger));
+      }
       return new Outcome(plan, history, resumedAfter, List.copyOf(violations));
     } finally {
       crowd.stopTrickle();
@@ -99,15 +105,31 @@ final class Drill {
 
   private void open() {
     String terms =
-        "{\"title\":\"Drill\",\"totalStock\":%d,\"perBuyerLimit\":%d,\"shards\":%d}"
-            .formatted(STOCK, LIMIT, plan.shards());
+        "{\"title\":\"Drill\",\"totalStock\":%d,\"perBuyerLimit\":%d,\"shards\":%d,\"holdSeconds\":%d}"
+            .formatted(STOCK, LIMIT, plan.shards(), HOLD_SECONDS);
     await(crowd.on(() -> sale.operate(HttpMethod.PUT, "", terms, 0)));
     // The contract gives the other instances a second to learn of a coupon.
     Wait.pause(Duration.ofSeconds(1));
     crowd.startTrickle();
+    crowd.wave(HELD_VISITORS);
     Wait.until(
         "every gateway sells",
         () -> Resumption.at(sale.answers(), rig.runningGateways(), 0).isPresent());
+    // The claims so far keep their hold, which runs out about when the fault strikes.
+    edit("{\"holdSeconds\":null}");
+  }
+
+  private void edit(String patch) {
+    await(crowd.on(() -> sale.operate(HttpMethod.PATCH, "", patch, 0)));
+  }
+
+  /** Ends the coupon's validity, which must expire the unspent claims and restock nothing. */
+  private List<Violation> outlive(List<Row> before) {
+    edit("{\"validUntil\":\"2000-01-01T00:00:00Z\"}");
+    Supplier<List<Violation>> check =
+        () ->
+            Checker.outlived(before, records.ledger(sale.couponId), records.events(sale.couponId));
+    return Wait.atMost(STALL, () -> check.get().isEmpty()) ? List.of() : check.get();
   }
 
   private Runnable injection(Fault fault) {
@@ -140,6 +162,10 @@ final class Drill {
     if (!Wait.atMost(STALL, () -> rush.isComplete() && crowd.hasLeft())) {
       violations.add(new Violation(Kind.STALLED, 1, "buyers had no final answer in " + STALL));
       sale.end();
+    }
+    if (!Wait.atMost(backOnSale, () -> records.holds(sale.couponId) == 0)) {
+      violations.add(
+          new Violation(Kind.STRANDED, records.holds(sale.couponId), "holds did not expire"));
     }
     Wait.atMost(
         backOnSale,

@@ -27,6 +27,9 @@ final class Records implements AutoCloseable {
   private static final String CLAIMS =
       "SELECT id, buyer_id, quantity, status, version, restocked, request_key, order_id"
           + " FROM claims WHERE coupon_id = ?";
+  private static final String HOLDS =
+      "SELECT count(*) FROM claims WHERE coupon_id = ?"
+          + " AND status = 'confirmed' AND hold_until IS NOT NULL";
   private static final Duration POLL = Duration.ofMillis(100);
 
   private record CloudEvent(Claim data) {}
@@ -70,6 +73,19 @@ final class Records implements AutoCloseable {
         }
       }
       return rows;
+    } catch (SQLException e) {
+      throw new IllegalStateException("cannot read the ledger: " + e.getMessage(), e);
+    }
+  }
+
+  /** How many confirmed claims still have a hold. */
+  int holds(String couponId) {
+    try (Connection connection = SqlServer.connect(rig.databaseUrl);
+        PreparedStatement select = connection.prepareStatement(HOLDS)) {
+      select.setString(1, couponId);
+      try (ResultSet count = select.executeQuery()) {
+        return count.next() ? count.getInt(1) : 0;
+      }
     } catch (SQLException e) {
       throw new IllegalStateException("cannot read the ledger: " + e.getMessage(), e);
     }

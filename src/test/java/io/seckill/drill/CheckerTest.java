@@ -73,6 +73,22 @@ class CheckerTest {
   }
 
   @Test
+  void aWinThatExpiredWithoutAHoldIsLost() {
+    move(anns, "expire", "", Status.EXPIRED);
+    stock--;
+    assertThat(found()).containsExactly("LOST_WIN 1");
+  }
+
+  @Test
+  void pastItsValidityAClaimMustExpireAndMustNotRestock() {
+    List<Row> before = List.copyOf(ledger);
+    move(anns, "expire", "", Status.EXPIRED);
+    assertThat(Checker.outlived(before, ledger, events))
+        .extracting(Violation::kind)
+        .containsExactly(Violation.Kind.BAD_MOVE, Violation.Kind.BAD_MOVE);
+  }
+
+  @Test
   void anotherBuyersClaimIsNoWin() {
     hear(new Ask("cat", "", 1), 201, anns);
     assertThat(found()).containsExactly("LOST_WIN 1");
