@@ -53,7 +53,8 @@ public abstract class SqlServer extends Server {
     URI uri = URI.create(url);
     String driver = uri.getScheme().equals("mysql") ? "mariadb" : uri.getScheme();
     return DriverManager.getConnection(
-        "jdbc:%s://%s:%d%s".formatted(driver, uri.getHost(), uri.getPort(), uri.getPath()),
+        "jdbc:%s://%s:%d%s?allowPublicKeyRetrieval=true"
+            .formatted(driver, uri.getHost(), uri.getPort(), uri.getPath()),
         USER,
         uri.getUserInfo().substring(USER.length() + 1));
   }

@@ -12,6 +12,7 @@ import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -57,7 +58,7 @@ final class Drill {
   private final Sale sale;
   private final Crowd crowd;
   private final AtomicInteger stock = new AtomicInteger(STOCK);
-  private final List<Violation> violations = new ArrayList<>();
+  private final List<Violation> violations = Collections.synchronizedList(new ArrayList<>());
 
   Drill(Plan plan, Rig rig, Records records, Context loop, Duration backOnSale) {
     this.plan = plan;
@@ -200,7 +201,17 @@ final class Drill {
 
   private Future<?> claimMadeUp(int n) {
     String couponId = "made-up-" + plan.seed() + "-" + n;
-    return calls.claim(n % Rig.GATEWAYS, couponId, Map.of("X-User-Id", Crowd.BUYER + n), "");
+    return calls
+        .claim(n % Rig.GATEWAYS, couponId, Map.of("X-User-Id", Crowd.BUYER + n), "")
+        .onSuccess(
+            reply -> {
+              if (reply.status() != 404
+                  && reply.status() != 503
+                  && reply.status() != History.SILENCE) {
+                violations.add(
+                    new Violation(Kind.OFF_CONTRACT, 1, couponId + " was answered " + reply));
+              }
+            });
   }
 
   static <T> T await(Future<T> future) {

@@ -66,7 +66,8 @@ record History(
   /** Round trips to the ledger during a burst of requests that cannot win. */
   record Quiet(int requests, int roundTrips, Duration took) {}
 
+  /** Until validUntil every death in a drill restocks, so the gateway's own flag is not asked. */
   static int unitsTaken(List<Row> ledger) {
-    return ledger.stream().filter(row -> !row.restocked()).mapToInt(Row::quantity).sum();
+    return ledger.stream().filter(row -> !row.status().dead()).mapToInt(Row::quantity).sum();
   }
 }

@@ -25,8 +25,12 @@ final class Database {
   private final Dialect dialect;
   private final Pool pool;
   private final Counter statements;
+  private final Vertx vertx;
+  private volatile boolean used;
+  private long keeper = -1;
 
   Database(Vertx vertx, Address address, int connections, MeterRegistry metrics) {
+    this.vertx = vertx;
     dialect = address.dialect();
     statements = metrics.counter("seckill.ledger.statements");
     // The clients have no query timeout, so a socket that stays silent is closed. The pool drops
@@ -62,6 +66,22 @@ final class Database {
     return dialect;
   }
 
+  /**
+   * Keeps a connection from being dropped as unused. A new one must sign in, prepare its statements
+   * and map the server's memory, and the first second of a sale is no time for that.
+   */
+  void keepWarm() {
+    keeper =
+        vertx.setPeriodic(
+            dialect.idleSeconds() * 400L,
+            timer -> {
+              if (!used) {
+                pool.query("SELECT 1").execute();
+              }
+              used = false;
+            });
+  }
+
   /** Fails if the server refuses the session's settings, which a new connection cannot report. */
   Future<?> checkSession() {
     return pool.query(dialect.sessionSetup()).execute().timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
@@ -75,6 +95,7 @@ final class Database {
 
   /** Succeeds only after the commit; rolls back if {@code work} fails. */
   <T> Future<T> transact(Function<Sql, Future<T>> work) {
+    used = true;
     return pool.withConnection(
             connection -> {
               Sql sql = new Sql(dialect, connection, statements, true);
@@ -89,6 +110,7 @@ final class Database {
   }
 
   Future<Void> close() {
+    vertx.cancelTimer(keeper);
     return pool.close();
   }
 }

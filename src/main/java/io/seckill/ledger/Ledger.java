@@ -44,6 +44,7 @@ public final class Ledger {
     Context owner = vertx.getOrCreateContext();
     database = new Database(vertx, address, connections, metrics);
     settling = new Database(vertx, address, 2, metrics);
+    settling.keepWarm();
     // Moves on one coupon wait for each other, and must not fill the pool that reads use.
     moving = new Database(vertx, address, 4, metrics);
     outbox = new Outbox(database, events);

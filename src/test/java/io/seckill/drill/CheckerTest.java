@@ -108,6 +108,17 @@ class CheckerTest {
   }
 
   @Test
+  void theLedgersOwnWordOnRestockingHidesNothing() {
+    Row cancelled = move(bobs, "cancel", "", CANCELLED);
+    ledger.set(1, new Row(cancelled.id(), "bob", 2, CANCELLED, 2, false, "k", ""));
+    assertThat(found()).containsExactly("STRANDED 2");
+    win(new Ask("cat", "", 2));
+    win(new Ask("dan", "", 1));
+    ledger.set(0, new Row(anns.id(), "ann", 1, CONFIRMED, 1, true, "", null));
+    assertThat(found()).containsExactly("OVERSOLD 1");
+  }
+
+  @Test
   void aRetryThatTakesAgainIsUnsafe() {
     stock++;
     win(ann);
