@@ -1,124 +1,64 @@
 package io.seckill.cli;
 
-import static io.vertx.core.Future.failedFuture;
-import static java.util.Objects.requireNonNull;
-
-import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
-import io.micrometer.core.instrument.binder.system.UptimeMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.seckill.admin.AdminRouter;
-import io.seckill.admin.CheckRoutes;
-import io.seckill.admin.ConsoleRoutes;
-import io.seckill.admin.CouponRoutes;
-import io.seckill.admin.LifecycleRoutes;
-import io.seckill.admin.LiveRoutes;
-import io.seckill.admin.OpenApiRoute;
-import io.seckill.admin.PreheatRoutes;
-import io.seckill.admin.ProbeRoutes;
-import io.seckill.admin.SheetRoutes;
-import io.seckill.api.Answers;
-import io.seckill.api.ClaimRoutes;
-import io.seckill.api.PageRoutes;
-import io.seckill.api.PublicRoutes;
-import io.seckill.catalog.Catalog;
-import io.seckill.catalog.Directory;
-import io.seckill.check.PreSale;
-import io.seckill.claim.Claims;
-import io.seckill.claim.Editor;
-import io.seckill.claim.Expiry;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.edge.AdminTokens;
-import io.seckill.edge.Edge;
-import io.seckill.events.Kafka;
-import io.seckill.events.Relay;
 import io.seckill.ledger.Ledger;
-import io.seckill.live.Pulse;
-import io.seckill.preheat.Preheat;
 import io.seckill.redis.Redis;
 import io.seckill.settings.InvalidSettings;
-import io.seckill.shelf.Shelf;
-import io.seckill.stock.Stock;
 import io.vertx.core.Context;
-import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.http.HttpServer;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One running instance, and all of its wiring.
- *
- * <p>One event loop, the core, owns what the instance has one of: the ledger's batches, loading and
- * the background jobs. Each loop of the public port has its own Redis connection, gates and
- * batches. The management port has a loop to itself, so that it answers under any crowd.
- */
+/** One running instance: it starts its parts, warms up, turns ready, and stops. */
 public final class Gateway {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
-  private record Core(
-      Ledger ledger,
-      Redis redis,
-      @Nullable Kafka kafka,
-      Directory directory,
-      Catalog catalog,
-      Stock stock,
-      Preheat preheat,
-      Pulse pulse,
-      Edge edge) {}
+  private record Servers(Settings settings) implements Wiring.Stores {
+    @Override
+    public Future<Ledger> ledger(Vertx vertx, MeterRegistry metrics) {
+      return Ledger.open(vertx, settings.database(), settings.kafka().enabled(), metrics);
+    }
+
+    @Override
+    public Redis redis(Vertx vertx, Context loop) {
+      return Redis.open(vertx, loop, settings.redis());
+    }
+  }
 
   private final Settings settings;
-  private final AdminTokens tokens;
-  private final Vertx vertx;
-  private final PrometheusMeterRegistry metrics =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final JvmGcMetrics collector = new JvmGcMetrics();
-  private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
-  private volatile @Nullable Core core;
+  private final Wiring wiring;
   private volatile int httpPort;
   private volatile int adminPort;
   private volatile boolean ready;
 
   private Gateway(Settings settings) {
     this.settings = settings;
-    tokens = new AdminTokens(settings.admin());
+    wiring = new Wiring(settings, new Servers(settings));
+  }
+
+  /** Throws {@link InvalidSettings} if one that serving needs is missing. */
+  public static Future<Gateway> start(Settings settings) {
+    AdminTokens tokens = new AdminTokens(settings.admin());
     if (settings.auth().mode() == null) {
       throw new InvalidSettings("auth.mode (SECKILL_AUTH_MODE) must be set: jwt or header");
     }
     if (settings.database().url() == null) {
       throw new InvalidSettings("database.url (SECKILL_DATABASE_URL) must be set");
     }
-    // Beside the public loops: the core, the management port, and the consumer of rebuilds.
-    vertx =
-        Vertx.vertx(
-            new VertxOptions()
-                .setPreferNativeTransport(true)
-                .setEventLoopPoolSize(settings.http().loopCount() + 3));
-    List.of(collector, new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
-        .forEach(binder -> binder.bindTo(metrics));
-  }
-
-  /** Throws {@link InvalidSettings} if one that serving needs is missing. */
-  public static Future<Gateway> start(Settings settings) {
     Gateway gateway = new Gateway(settings);
+    Wiring wiring = gateway.wiring;
     Promise<Gateway> started = Promise.promise();
-    gateway
-        .deploy(1, context -> gateway.startCore())
-        .compose(done -> gateway.deploy(settings.http().loopCount(), gateway::servePublic))
-        .compose(done -> gateway.deploy(1, context -> gateway.serveAdmin()))
-        .onSuccess(done -> started.complete(gateway.turnReady()))
-        .onFailure(cause -> gateway.close().onComplete(closed -> started.fail(cause)));
+    wiring
+        .start()
+        .onSuccess(port -> gateway.httpPort = port)
+        .compose(port -> wiring.startAdmin(tokens, () -> gateway.ready))
+        .onSuccess(port -> gateway.adminPort = port)
+        .compose(port -> WarmUp.start(settings, wiring.core().redis()))
+        .onSuccess(warm -> started.complete(gateway.turnReady()))
+        .onFailure(cause -> wiring.close().onComplete(closed -> started.fail(cause)));
     return started.future();
   }
 
@@ -134,116 +74,8 @@ public final class Gateway {
   public Future<Void> stop() {
     ready = false;
     Promise<Void> stopped = Promise.promise();
-    requireNonNull(core).edge().drain().onComplete(drained -> close().onComplete(stopped));
+    wiring.core().edge().drain().onComplete(drained -> wiring.close().onComplete(stopped));
     return stopped.future();
-  }
-
-  private Future<String> deploy(int instances, Function<Context, Future<?>> verticle) {
-    return vertx.deployVerticle(
-        () -> verticle::apply, new DeploymentOptions().setInstances(instances));
-  }
-
-  private Future<?> startCore() {
-    Redis redis = openRedis(vertx.getOrCreateContext());
-    return Ledger.open(vertx, settings.database(), settings.kafka().enabled(), metrics)
-        .compose(
-            ledger -> {
-              closers.add(ledger::close);
-              return Directory.start(vertx, ledger, redis, metrics)
-                  .compose(directory -> startFeatures(ledger, redis, directory));
-            });
-  }
-
-  private Future<?> startFeatures(Ledger ledger, Redis redis, Directory directory) {
-    Kafka kafka = settings.kafka().enabled() ? new Kafka(vertx, settings.kafka()) : null;
-    if (kafka != null) {
-      closers.add(kafka::close);
-      new Relay(vertx, ledger.outbox(), kafka, metrics).start();
-    }
-    ServerWatch.start(vertx, "redis", redis::warnings, metrics);
-    ServerWatch.start(vertx, "ledger", ledger::warnings, metrics);
-    Catalog.Sources sources =
-        new Catalog.Sources(ledger, redis, directory, new Shelf(redis), kafka);
-    return Catalog.start(vertx, settings.cache(), sources, metrics)
-        .compose(
-            catalog -> {
-              Stock stock = new Stock(vertx, ledger, redis, catalog::isHot, metrics);
-              stock.start();
-              new Expiry(vertx, ledger.moves(), stock).start();
-              Preheat preheat =
-                  Preheat.start(
-                      vertx,
-                      settings.preheat(),
-                      new Preheat.Parts(ledger, redis, directory, catalog, stock),
-                      metrics);
-              Pulse pulse = Pulse.start(vertx, redis, directory::mayExist);
-              return Edge.start(vertx, settings.edge(), redis, metrics)
-                  .onSuccess(
-                      edge ->
-                          core =
-                              new Core(
-                                  ledger, redis, kafka, directory, catalog, stock, preheat, pulse,
-                                  edge));
-            });
-  }
-
-  private Future<?> servePublic(Context loop) {
-    Core parts = requireNonNull(core);
-    Claims claims =
-        new Claims(
-            vertx, new Shelf(openRedis(loop)), parts.ledger(), parts.stock(), parts.directory());
-    ClaimRoutes routes =
-        new ClaimRoutes(
-            parts.edge(), claims, parts.directory(), new Answers(metrics, parts.pulse().meter()));
-    PublicRoutes all = new PublicRoutes(routes, new PageRoutes(parts.catalog()));
-    return listening(parts.edge().listen(all), "http.port", settings.http().port())
-        .onSuccess(port -> httpPort = port);
-  }
-
-  private Future<?> serveAdmin() {
-    Core parts = requireNonNull(core);
-    Editor editor = new Editor(vertx, parts.ledger(), parts.stock(), parts.directory());
-    AdminRouter routes = new AdminRouter(vertx, tokens);
-    new ProbeRoutes(metrics, () -> ready).addTo(routes);
-    new OpenApiRoute().addTo(routes);
-    new ConsoleRoutes().addTo(routes);
-    // Ahead of the JSON forms of the same paths.
-    new SheetRoutes(parts.ledger(), editor).addTo(routes);
-    new PreheatRoutes(parts.preheat(), parts.catalog()).addTo(routes);
-    new LiveRoutes(parts.pulse(), parts.ledger().tallies()).addTo(routes);
-    new CheckRoutes(
-            new PreSale(
-                vertx,
-                parts.ledger(),
-                parts.redis(),
-                parts.stock(),
-                parts.kafka(),
-                parts.catalog()))
-        .addTo(routes);
-    new CouponRoutes(parts.ledger().coupons(), editor, parts.stock()).addTo(routes);
-    new LifecycleRoutes(parts.ledger(), editor, parts.stock()).addTo(routes);
-    Future<HttpServer> server =
-        vertx
-            .createHttpServer(settings.admin().serverOptions())
-            .requestHandler(routes.router())
-            .listen();
-    return listening(server.map(HttpServer::actualPort), "admin.port", settings.admin().port())
-        .onSuccess(port -> adminPort = port);
-  }
-
-  private static Future<Integer> listening(Future<Integer> port, String setting, int wanted) {
-    return port.recover(
-        cause ->
-            failedFuture(
-                new IOException(
-                    "cannot listen on " + setting + " " + wanted + ": " + cause.getMessage(),
-                    cause)));
-  }
-
-  private Redis openRedis(Context loop) {
-    Redis redis = Redis.open(vertx, loop, settings.redis());
-    closers.add(redis::close);
-    return redis;
   }
 
   private Gateway turnReady() {
@@ -252,17 +84,8 @@ public final class Gateway {
         "Ready: public port {}, management port {}, {} transport, events {}",
         httpPort,
         adminPort,
-        vertx.isNativeTransportEnabled() ? "native" : "JDK",
+        wiring.nativeTransport() ? "native" : "JDK",
         settings.kafka().enabled() ? "on" : "off");
     return this;
-  }
-
-  private Future<Void> close() {
-    collector.close();
-    Promise<Void> closed = Promise.promise();
-    Future.join(closers.stream().map(Supplier::get).toList())
-        .timeout(3, TimeUnit.SECONDS)
-        .onComplete(done -> vertx.close().onComplete(closed));
-    return closed.future();
   }
 }

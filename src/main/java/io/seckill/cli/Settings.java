@@ -16,6 +16,7 @@ import io.seckill.settings.LogSettings;
 import io.seckill.settings.Setting;
 import io.seckill.settings.SettingsLoader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,34 @@ public record Settings(
     CacheSettings cache,
     PreheatSettings preheat,
     LogSettings log,
+    @Setting(
+            value = "12s",
+            doc = "The longest that an instance warms up before it turns ready. `0s` skips it.")
+        Duration warmUp,
     @Setting(value = ".seckill", doc = "Where `dev` keeps its data.") Path dataDir) {
 
   /** Throws {@link InvalidSettings}. */
   public static Settings load(@Nullable Path file, Map<String, String> env) {
     return SettingsLoader.load(Settings.class, file, env);
+  }
+
+  /** These settings, on other servers. */
+  Settings on(RedisSettings otherRedis, DatabaseSettings otherDatabase) {
+    return new Settings(
+        http,
+        admin,
+        auth,
+        cors,
+        trustedProxies,
+        limits,
+        otherRedis,
+        otherDatabase,
+        kafka,
+        cache,
+        preheat,
+        log,
+        warmUp,
+        dataDir);
   }
 
   EdgeSettings edge() {

@@ -3,6 +3,7 @@ package io.seckill.dev;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.net.HostAndPort;
 import io.seckill.cli.ConfigOption;
@@ -13,7 +14,9 @@ import io.seckill.redis.RedisSettings.Mode;
 import io.seckill.settings.InvalidSettings;
 import io.seckill.settings.SettingsLoader;
 import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,6 +39,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init")
 public final class DevCommand implements Callable<Integer> {
   private static final String TOKEN = "dev";
+  private static final Duration WARM_BY = Duration.ofSeconds(16);
 
   @Spec private CommandSpec spec;
   @Mixin private final ConfigOption config = new ConfigOption();
@@ -77,6 +81,9 @@ public final class DevCommand implements Callable<Integer> {
       if (!given.hasVariable("SECKILL_HTTP_DRAIN_DELAY")) {
         env.put("SECKILL_HTTP_DRAIN_DELAY", "0ms");
       }
+      if (!given.hasVariable("SECKILL_WARM_UP")) {
+        env.put("SECKILL_WARM_UP", warmUp(early).toMillis() + "ms");
+      }
       BuyerPage page = Disk.unchecked(() -> BuyerPage.open(0));
       env.put(
           "SECKILL_CORS_ORIGINS",
@@ -90,6 +97,12 @@ public final class DevCommand implements Callable<Integer> {
     }
     Thread.currentThread().join();
     return 0;
+  }
+
+  /** Where the servers were slow to start, the warm-up gives way. */
+  private static Duration warmUp(Settings settings) {
+    Duration left = WARM_BY.minusMillis(ManagementFactory.getRuntimeMXBean().getUptime());
+    return left.isNegative() ? Duration.ZERO : Comparators.min(left, settings.warmUp());
   }
 
   private static void requireFree(int port, String variable) {

@@ -5,13 +5,17 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.flow.Busy;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
+import io.vertx.sqlclient.SqlConnectOptions;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A pool of connections on which every wait is bounded. A call that times out may still commit:
@@ -29,9 +33,34 @@ final class Database {
   private volatile boolean used;
   private long keeper = -1;
 
-  Database(Vertx vertx, Address address, int connections, MeterRegistry metrics) {
+  static Database pooled(Vertx vertx, Address address, int connections, MeterRegistry metrics) {
+    SqlConnectOptions options = address.dialect().options(address);
+    return new Database(
+        vertx, address.dialect(), () -> succeededFuture(options), connections, metrics);
+  }
+
+  /** One connection that is never replaced, so what its session holds cannot go unnoticed. */
+  static Database single(Vertx vertx, Address address, MeterRegistry metrics) {
+    AtomicBoolean opened = new AtomicBoolean();
+    return new Database(
+        vertx,
+        address.dialect(),
+        () ->
+            opened.getAndSet(true)
+                ? failedFuture(new Busy("the connection to the database was lost"))
+                : succeededFuture(address.dialect().options(address)),
+        1,
+        metrics);
+  }
+
+  private Database(
+      Vertx vertx,
+      Dialect dialect,
+      Supplier<Future<SqlConnectOptions>> server,
+      int connections,
+      MeterRegistry metrics) {
     this.vertx = vertx;
-    dialect = address.dialect();
+    this.dialect = dialect;
     statements = metrics.counter("seckill.ledger.statements");
     // The clients have no query timeout, so a socket that stays silent is closed. The pool drops
     // an unused connection before that, or the server's own idle timeout, can hit it.
@@ -51,7 +80,7 @@ final class Database {
             .pool()
             .with(sizes)
             .with(socket)
-            .connectingTo(dialect.options(address))
+            .connectingTo(server)
             .using(vertx)
             .withConnectHandler(
                 connection ->
@@ -82,13 +111,14 @@ final class Database {
             });
   }
 
-  /** Fails if the server refuses the session's settings, which a new connection cannot report. */
-  Future<?> checkSession() {
-    return pool.query(dialect.sessionSetup()).execute().timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+  /** Runs statements that have no arguments, with semicolons between them. */
+  Future<?> script(String statements) {
+    return pool.query(statements).execute().timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }
 
   /** Runs statements that each stand alone. */
   <T> Future<T> read(Function<Sql, Future<T>> work) {
+    used = true;
     return work.apply(new Sql(dialect, pool, statements, false))
         .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }

@@ -1,5 +1,7 @@
 package io.seckill.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import io.seckill.settings.Secret;
 import io.seckill.settings.Setting;
 import java.nio.file.Path;
@@ -24,5 +26,9 @@ public record DatabaseSettings(
     if (connections < 1) {
       throw new IllegalArgumentException("connections must be at least 1");
     }
+  }
+
+  Address address() {
+    return Address.parse(requireNonNull(url).reveal(), caFile);
   }
 }

@@ -27,6 +27,9 @@ interface Dialect {
   /** Sets a new connection to READ COMMITTED, and has an idle transaction end after 3 s. */
   String sessionSetup();
 
+  /** Hides each table behind an empty temporary twin, and bars the session from writing others. */
+  String scratchSetup(List<String> tables);
+
   String jdbcUrl(Address address);
 
   Future<RowSet<Row>> run(SqlClient client, String sql, @Nullable Object[] args);

@@ -1,7 +1,6 @@
 package io.seckill.ledger;
 
 import static io.vertx.core.Future.failedFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -37,16 +36,21 @@ public final class Ledger {
   private final Releases releases;
   private final Imports imports;
   private final Batcher<Handout, Map<UUID, Claim>> settlements;
+  private final Shortcut shortcut;
   private final Timer commits;
 
   private Ledger(
-      Vertx vertx, Address address, int connections, boolean events, MeterRegistry metrics) {
+      Vertx vertx,
+      Database database,
+      Database settling,
+      Database moving,
+      boolean events,
+      MeterRegistry metrics) {
     Context owner = vertx.getOrCreateContext();
-    database = new Database(vertx, address, connections, metrics);
-    settling = new Database(vertx, address, 2, metrics);
+    this.database = database;
+    this.settling = settling;
+    this.moving = moving;
     settling.keepWarm();
-    // Moves on one coupon wait for each other, and must not fill the pool that reads use.
-    moving = new Database(vertx, address, 4, metrics);
     outbox = new Outbox(database, events);
     coupons = new Coupons(owner, database);
     tallies = new Tallies(owner, database);
@@ -54,6 +58,7 @@ public final class Ledger {
     moves = new Moves(moving, outbox);
     releases = new Releases(database);
     imports = new Imports(vertx, database);
+    shortcut = new Shortcut(settling, outbox);
     commits =
         Timer.builder("seckill.ledger.commits")
             .description("Transactions that settled a batch of claims")
@@ -72,10 +77,20 @@ public final class Ledger {
    */
   public static Future<Ledger> open(
       Vertx vertx, DatabaseSettings settings, boolean events, MeterRegistry metrics) {
-    Address address = Address.parse(requireNonNull(settings.url()).reveal(), settings.caFile());
+    Address address = settings.address();
     return Migrations.run(vertx, address)
-        .map(migrated -> new Ledger(vertx, address, settings.connections(), events, metrics))
-        .compose(ledger -> ledger.database.checkSession().map(ledger))
+        .map(
+            migrated ->
+                new Ledger(
+                    vertx,
+                    Database.pooled(vertx, address, settings.connections(), metrics),
+                    Database.pooled(vertx, address, 2, metrics),
+                    // Moves on one coupon wait for each other, and must not fill the reads' pool.
+                    Database.pooled(vertx, address, 4, metrics),
+                    events,
+                    metrics))
+        // A new connection cannot report that the server refused the session's settings.
+        .compose(ledger -> ledger.database.script(address.dialect().sessionSetup()).map(ledger))
         .recover(
             cause ->
                 failedFuture(
@@ -87,6 +102,18 @@ public final class Ledger {
                         cause)));
   }
 
+  /**
+   * An empty ledger in temporary tables of a migrated database. Nobody else sees it, and it ends
+   * with its one connection.
+   */
+  public static Future<Ledger> scratch(
+      Vertx vertx, DatabaseSettings settings, MeterRegistry metrics) {
+    Database only = Database.single(vertx, settings.address(), metrics);
+    return only.script(only.dialect().scratchSetup(Migrations.TABLES))
+        .compose(made -> only.script("INSERT INTO edit_sequence VALUES (1, 0)"))
+        .map(seeded -> new Ledger(vertx, only, only, only, true, metrics));
+  }
+
   /** Answers after the commit with the claims that stand, by id. The others were rejected. */
   public Future<Map<UUID, Claim>> settle(Handout handout) {
     return settlements.add(handout);
@@ -94,9 +121,17 @@ public final class Ledger {
 
   private Future<List<Map<UUID, Claim>>> commit(List<Handout> handouts) {
     long started = System.nanoTime();
-    return settling
-        .transact(sql -> new Settlement(handouts, now()).run(sql, outbox))
+    return shortcut
+        .settle(handouts, now())
+        .compose(taken -> taken.map(Future::succeededFuture).orElseGet(() -> transact(handouts)))
         .onSuccess(done -> commits.record(System.nanoTime() - started, TimeUnit.NANOSECONDS));
+  }
+
+  private Future<List<Map<UUID, Claim>>> transact(List<Handout> handouts) {
+    Settlement settlement = new Settlement(handouts, now());
+    return settling
+        .transact(sql -> settlement.run(sql, outbox))
+        .onSuccess(committed -> shortcut.remember(settlement.locked()));
   }
 
   static Instant now() {

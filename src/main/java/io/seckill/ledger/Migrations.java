@@ -4,12 +4,29 @@ import static io.vertx.core.Future.failedFuture;
 
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.output.MigrateResult;
 
 /** Brings a database's tables up to date. It blocks. */
 final class Migrations {
+  /** The tables that they make. */
+  static final List<String> TABLES =
+      List.of(
+          "coupons",
+          "revisions",
+          "edit_sequence",
+          "stocks",
+          "claims",
+          "moves",
+          "releases",
+          "outbox",
+          "relay_lease",
+          "interests",
+          "preheats",
+          "preheat_runs");
+
   private static final int TRIES = 4;
   private static final long PAUSE_MILLIS = 300;
 

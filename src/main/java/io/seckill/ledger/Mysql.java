@@ -1,6 +1,7 @@
 package io.seckill.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.vertx.core.Future;
 import io.vertx.mysqlclient.MySQLBuilder;
@@ -68,6 +69,14 @@ final class Mysql implements Dialect {
         SET SESSION innodb_lock_wait_timeout = 8, sql_mode = 'STRICT_ALL_TABLES', autocommit = 1
         /*!80000 , transaction_isolation = 'READ-COMMITTED', wait_timeout = 3 */
         /*M!100300 , tx_isolation = 'READ-COMMITTED', idle_transaction_timeout = 3 */""";
+  }
+
+  /** A read-only session may still write its temporary tables. */
+  @Override
+  public String scratchSetup(List<String> tables) {
+    return tables.stream()
+        .map("CREATE TEMPORARY TABLE twin LIKE %1$s; ALTER TABLE twin RENAME %1$s;"::formatted)
+        .collect(joining("", "", "SET SESSION TRANSACTION READ ONLY"));
   }
 
   @Override

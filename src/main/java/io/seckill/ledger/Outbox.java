@@ -1,7 +1,5 @@
 package io.seckill.ledger;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import com.google.common.collect.Lists;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Holding;
@@ -35,17 +33,18 @@ public final class Outbox {
   }
 
   Future<Void> add(Sql sql, Move move, List<Holding> holdings, Instant now) {
-    if (!enabled) {
-      return succeededFuture();
-    }
     return sql.write(
-        TABLE,
-        Lists.partition(holdings, MAX_CLAIMS_IN_ROW),
-        part ->
-            Sql.row(
-                move.name(),
-                now.toEpochMilli(),
-                Json.text(new Stored(Lists.transform(part, Holding::claim)))));
+        TABLE, rows(holdings), claims -> Sql.row(move.name(), now.toEpochMilli(), claims));
+  }
+
+  /** The {@code claims} cell of each row that announces these; none while events are off. */
+  List<String> rows(List<Holding> holdings) {
+    if (!enabled) {
+      return List.of();
+    }
+    return Lists.partition(holdings, MAX_CLAIMS_IN_ROW).stream()
+        .map(part -> Json.text(new Stored(Lists.transform(part, Holding::claim))))
+        .toList();
   }
 
   /** No cursor: ids commit out of order, and one would skip a row that commits late. */

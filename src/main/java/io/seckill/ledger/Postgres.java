@@ -79,6 +79,13 @@ final class Postgres implements Dialect {
   }
 
   @Override
+  public String scratchSetup(List<String> tables) {
+    return tables.stream()
+        .map("CREATE TEMPORARY TABLE %1$s (LIKE %1$s INCLUDING ALL);"::formatted)
+        .collect(joining("", "", "SET search_path = pg_temp"));
+  }
+
+  @Override
   public String jdbcUrl(Address address) {
     String trust =
         address.caFile() != null

@@ -24,6 +24,7 @@ final class Settlement {
   private final List<Handout> handouts;
   private final Instant now;
   private final List<Holding> confirmed = new ArrayList<>();
+  private List<Book> locked = List.of();
 
   Settlement(List<Handout> handouts, Instant now) {
     this.handouts = handouts;
@@ -43,20 +44,29 @@ final class Settlement {
     return Future.all(books, held)
         .compose(
             read -> {
-              List<Map<UUID, Claim>> standing =
-                  handouts.stream()
-                      .map(
-                          handout ->
-                              decide(
-                                  handout, books.result().get(handout.couponId()), held.result()))
-                      .toList();
+              locked = List.copyOf(books.result().values());
+              List<Map<UUID, Claim>> standing = decide(books.result(), held.result());
               return Future.all(
                       ClaimRows.insert(sql, confirmed),
-                      Book.save(sql, books.result().values()),
+                      Book.save(sql, locked),
                       outbox.add(sql, Move.CONFIRM, confirmed, now),
                       sql.commit())
                   .map(standing);
             });
+  }
+
+  List<Book> locked() {
+    return locked;
+  }
+
+  List<Holding> confirmed() {
+    return confirmed;
+  }
+
+  List<Map<UUID, Claim>> decide(Map<String, Book> books, Held held) {
+    return handouts.stream()
+        .map(handout -> decide(handout, books.get(handout.couponId()), held))
+        .toList();
   }
 
   private Map<UUID, Claim> decide(Handout handout, @Nullable Book book, Held held) {

@@ -32,6 +32,7 @@ public final class Redis {
   private final Subscriptions subscriptions;
   private @Nullable Watch watch;
   private volatile boolean closed;
+  private volatile @Nullable Consumer<String> keyListener;
 
   private Redis(Vertx vertx, ContextInternal owner, RedisSettings settings, Login login) {
     this.vertx = vertx;
@@ -107,7 +108,17 @@ public final class Redis {
 
   /** A key under the prefix. Keys with the same group and shard share a cluster slot. */
   public String key(String group, int shard, String name) {
-    return prefix + '{' + Slots.tag(group, shard) + "}:" + group + ':' + shard + ':' + name;
+    String key = prefix + '{' + Slots.tag(group, shard) + "}:" + group + ':' + shard + ':' + name;
+    Consumer<String> listener = keyListener;
+    if (listener != null) {
+      listener.accept(key);
+    }
+    return key;
+  }
+
+  /** Tells {@code listener} of each key that is named from now on, on the thread that names it. */
+  public void onKey(Consumer<String> listener) {
+    keyListener = listener;
   }
 
   /** How many primaries there are; 1 until a cluster has answered. */

@@ -52,6 +52,12 @@ public record RedisSettings(
     require(caFile == null || Files.isReadable(caFile), "caFile cannot be read: " + caFile);
   }
 
+  /** The same servers, with {@code more} at the end of the prefix. */
+  public RedisSettings under(String more) {
+    return new RedisSettings(
+        url, mode, master, keyPrefix + more, timeout, sentinelUser, sentinelPassword, caFile);
+  }
+
   private static void require(boolean holds, String otherwise) {
     if (!holds) {
       throw new IllegalArgumentException(otherwise);

@@ -129,6 +129,7 @@ class DevTest {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("SECKILL_"));
+    builder.environment().put("SECKILL_WARM_UP", "0s");
     builder.environment().putAll(env);
     started.add(builder.start());
     return new Run(started.get(started.size() - 1), log);

@@ -56,6 +56,7 @@ public final class Shop implements AutoCloseable {
         "SECKILL_ADMIN_TOKEN=" + TOKEN,
         "SECKILL_AUTH_MODE=header",
         "SECKILL_LIMITS_ENABLED=false",
+        "SECKILL_WARM_UP=0s",
         "SECKILL_KAFKA_SERVERS=none",
         "SECKILL_KAFKA_CLAIMS_TOPIC=claims." + unique,
         "SECKILL_KAFKA_REBUILD_TOPIC=rebuild." + unique,

@@ -1,0 +1,126 @@
+package io.seckill.cli;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.Draft;
+import io.seckill.coupon.Json;
+import io.seckill.edge.AuthSettings;
+import io.seckill.edge.TokenMinter;
+import io.seckill.ledger.Coupons.Change;
+import io.seckill.ledger.Ledger;
+import io.seckill.redis.Redis;
+import io.seckill.rush.Credentials;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+
+/**
+ * A second gateway in this process, for one sale that leaves no trace. It has a loopback port,
+ * temporary tables, Redis keys that expire and metrics that nobody reads, and no Kafka. It blocks.
+ */
+final class Understudy implements Wiring.Stores, AutoCloseable {
+  private static final int PATIENCE_SECONDS = 5;
+  private static final int KEY_SECONDS = 60;
+
+  private final Settings settings;
+  private final Wiring wiring;
+  private final Redis janitor;
+  private final Set<String> keys = ConcurrentHashMap.newKeySet();
+
+  /** {@code janitor} outlives it, to delete its keys once nothing writes them. */
+  Understudy(Settings real, Redis janitor) {
+    this.janitor = janitor;
+    Settings own =
+        Settings.load(
+            null,
+            Map.of(
+                "SECKILL_HTTP_HOST",
+                InetAddress.getLoopbackAddress().getHostAddress(),
+                "SECKILL_HTTP_PORT",
+                "0",
+                "SECKILL_HTTP_LOOPS",
+                "" + Math.min(2, real.http().loopCount()),
+                "SECKILL_AUTH_MODE",
+                real.auth().mode() == AuthSettings.Mode.JWT ? "jwt" : "header",
+                "SECKILL_AUTH_JWT_SECRET",
+                UUID.randomUUID().toString(),
+                "SECKILL_LIMITS_ENABLED",
+                "" + real.limits().enabled(),
+                "SECKILL_KAFKA_SERVERS",
+                "none"));
+    settings = own.on(real.redis().under("warm-up-" + UUID.randomUUID() + ":"), real.database());
+    wiring = new Wiring(settings, this);
+  }
+
+  @Override
+  public Future<Ledger> ledger(Vertx vertx, MeterRegistry metrics) {
+    return Ledger.scratch(vertx, settings.database(), metrics);
+  }
+
+  @Override
+  public Redis redis(Vertx vertx, Context loop) {
+    Redis redis = Redis.open(vertx, loop, settings.redis());
+    redis.onKey(keys::add);
+    return redis;
+  }
+
+  /** Answers how many claims were won. */
+  long sell(Duration length) throws IOException, TimeoutException {
+    long end = System.nanoTime() + length.toNanos();
+    int port = wiring.start().await(PATIENCE_SECONDS, SECONDS);
+    List<Change> coupons = List.of(coupon(Extras.PLENTY, 10_000_000), coupon(Extras.SCARCE, 50));
+    wiring.editor().apply(coupons, "warm-up").await(PATIENCE_SECONDS, SECONDS);
+    do {
+      try (Extras crowd = new Extras(port, credentials())) {
+        crowd.rush(Math.min(end, System.nanoTime() + SECONDS.toNanos(1) / 2));
+      }
+      // In case this process is killed before it can delete them.
+      toEachKey(key -> Request.cmd(Command.EXPIRE).arg(key).arg(KEY_SECONDS));
+    } while (end - System.nanoTime() > 0);
+    return wiring
+        .core()
+        .ledger()
+        .tallies()
+        .get(Extras.PLENTY)
+        .await(PATIENCE_SECONDS, SECONDS)
+        .made();
+  }
+
+  private static Change coupon(String id, int stock) {
+    Draft draft =
+        Json.stored("{\"title\": \"Warm-up\", \"totalStock\": " + stock + "}", Draft.class);
+    return new Change(id, current -> draft.applyTo(id, current));
+  }
+
+  private Credentials credentials() {
+    if (settings.auth().mode() == AuthSettings.Mode.HEADER) {
+      return Credentials.byHeader();
+    }
+    TokenMinter minter = new TokenMinter(settings.auth());
+    return Credentials.byToken(buyer -> minter.mint(buyer, null, Duration.ofMinutes(1)));
+  }
+
+  private void toEachKey(Function<String, Request> command) throws TimeoutException {
+    Future.join(keys.stream().map(key -> janitor.send(key, command.apply(key))).toList())
+        .await(PATIENCE_SECONDS, SECONDS);
+  }
+
+  @Override
+  public void close() throws TimeoutException {
+    wiring.close().await(PATIENCE_SECONDS, SECONDS);
+    toEachKey(key -> Request.cmd(Command.UNLINK).arg(key));
+  }
+}

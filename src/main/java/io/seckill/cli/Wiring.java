@@ -1,0 +1,250 @@
+package io.seckill.cli;
+
+import static io.vertx.core.Future.failedFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.seckill.admin.AdminRouter;
+import io.seckill.admin.CheckRoutes;
+import io.seckill.admin.ConsoleRoutes;
+import io.seckill.admin.CouponRoutes;
+import io.seckill.admin.LifecycleRoutes;
+import io.seckill.admin.LiveRoutes;
+import io.seckill.admin.OpenApiRoute;
+import io.seckill.admin.PreheatRoutes;
+import io.seckill.admin.ProbeRoutes;
+import io.seckill.admin.SheetRoutes;
+import io.seckill.api.Answers;
+import io.seckill.api.ClaimRoutes;
+import io.seckill.api.PageRoutes;
+import io.seckill.api.PublicRoutes;
+import io.seckill.catalog.Catalog;
+import io.seckill.catalog.Directory;
+import io.seckill.check.PreSale;
+import io.seckill.claim.Claims;
+import io.seckill.claim.Editor;
+import io.seckill.claim.Expiry;
+import io.seckill.edge.AdminTokens;
+import io.seckill.edge.Edge;
+import io.seckill.events.Kafka;
+import io.seckill.events.Relay;
+import io.seckill.ledger.Ledger;
+import io.seckill.live.Pulse;
+import io.seckill.preheat.Preheat;
+import io.seckill.redis.Redis;
+import io.seckill.shelf.Shelf;
+import io.seckill.stock.Stock;
+import io.vertx.core.Context;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of one instance, and the event loops that they run on.
+ *
+ * <p>One event loop, the core, owns what the instance has one of: the ledger's batches, loading and
+ * the background jobs. Each loop of the public port has its own Redis connection, gates and
+ * batches. The management port has a loop to itself, so that it answers under any crowd.
+ */
+final class Wiring {
+  /** Opens what an instance keeps its state in. */
+  interface Stores {
+    Future<Ledger> ledger(Vertx vertx, MeterRegistry metrics);
+
+    Redis redis(Vertx vertx, Context loop);
+  }
+
+  record Core(
+      Ledger ledger,
+      Redis redis,
+      @Nullable Kafka kafka,
+      Directory directory,
+      Catalog catalog,
+      Stock stock,
+      Preheat preheat,
+      Pulse pulse,
+      Edge edge) {}
+
+  private final Settings settings;
+  private final Stores stores;
+  private final Vertx vertx;
+  private final PrometheusMeterRegistry metrics =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final JvmGcMetrics collector = new JvmGcMetrics();
+  private final List<Supplier<Future<Void>>> closers = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Core core;
+  private volatile int httpPort;
+
+  Wiring(Settings settings, Stores stores) {
+    this.settings = settings;
+    this.stores = stores;
+    // Beside the public loops: the core, the management port, and the consumer of rebuilds.
+    vertx =
+        Vertx.vertx(
+            new VertxOptions()
+                .setPreferNativeTransport(true)
+                .setEventLoopPoolSize(settings.http().loopCount() + 3));
+    List.of(collector, new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
+        .forEach(binder -> binder.bindTo(metrics));
+  }
+
+  /** Starts all but the management port, and answers the public one. */
+  Future<Integer> start() {
+    return deploy(1, context -> startCore())
+        .compose(done -> deploy(settings.http().loopCount(), this::servePublic))
+        .map(done -> httpPort);
+  }
+
+  /** Answers the management port. */
+  Future<Integer> startAdmin(AdminTokens tokens, BooleanSupplier ready) {
+    Promise<Integer> port = Promise.promise();
+    return deploy(1, context -> serveAdmin(tokens, ready).onSuccess(port::complete))
+        .compose(done -> port.future());
+  }
+
+  Core core() {
+    return requireNonNull(core);
+  }
+
+  Editor editor() {
+    return new Editor(vertx, core().ledger(), core().stock(), core().directory());
+  }
+
+  boolean nativeTransport() {
+    return vertx.isNativeTransportEnabled();
+  }
+
+  private Future<String> deploy(int instances, Function<Context, Future<?>> verticle) {
+    return vertx.deployVerticle(
+        () -> verticle::apply, new DeploymentOptions().setInstances(instances));
+  }
+
+  private Future<?> startCore() {
+    Redis redis = openRedis(vertx.getOrCreateContext());
+    return stores
+        .ledger(vertx, metrics)
+        .compose(
+            ledger -> {
+              closers.add(ledger::close);
+              return Directory.start(vertx, ledger, redis, metrics)
+                  .compose(directory -> startFeatures(ledger, redis, directory));
+            });
+  }
+
+  private Future<?> startFeatures(Ledger ledger, Redis redis, Directory directory) {
+    Kafka kafka = settings.kafka().enabled() ? new Kafka(vertx, settings.kafka()) : null;
+    if (kafka != null) {
+      closers.add(kafka::close);
+      new Relay(vertx, ledger.outbox(), kafka, metrics).start();
+    }
+    ServerWatch.start(vertx, "redis", redis::warnings, metrics);
+    ServerWatch.start(vertx, "ledger", ledger::warnings, metrics);
+    Catalog.Sources sources =
+        new Catalog.Sources(ledger, redis, directory, new Shelf(redis), kafka);
+    return Catalog.start(vertx, settings.cache(), sources, metrics)
+        .compose(
+            catalog -> {
+              Stock stock = new Stock(vertx, ledger, redis, catalog::isHot, metrics);
+              stock.start();
+              new Expiry(vertx, ledger.moves(), stock).start();
+              Preheat preheat =
+                  Preheat.start(
+                      vertx,
+                      settings.preheat(),
+                      new Preheat.Parts(ledger, redis, directory, catalog, stock),
+                      metrics);
+              Pulse pulse = Pulse.start(vertx, redis, directory::mayExist);
+              return Edge.start(vertx, settings.edge(), redis, metrics)
+                  .onSuccess(
+                      edge ->
+                          core =
+                              new Core(
+                                  ledger, redis, kafka, directory, catalog, stock, preheat, pulse,
+                                  edge));
+            });
+  }
+
+  private Future<?> servePublic(Context loop) {
+    Core parts = core();
+    Claims claims =
+        new Claims(
+            vertx, new Shelf(openRedis(loop)), parts.ledger(), parts.stock(), parts.directory());
+    ClaimRoutes routes =
+        new ClaimRoutes(
+            parts.edge(), claims, parts.directory(), new Answers(metrics, parts.pulse().meter()));
+    PublicRoutes all = new PublicRoutes(routes, new PageRoutes(parts.catalog()));
+    return listening(parts.edge().listen(all), "http.port", settings.http().port())
+        .onSuccess(port -> httpPort = port);
+  }
+
+  private Future<Integer> serveAdmin(AdminTokens tokens, BooleanSupplier ready) {
+    Core parts = core();
+    Editor editor = editor();
+    AdminRouter routes = new AdminRouter(vertx, tokens);
+    new ProbeRoutes(metrics, ready).addTo(routes);
+    new OpenApiRoute().addTo(routes);
+    new ConsoleRoutes().addTo(routes);
+    // Ahead of the JSON forms of the same paths.
+    new SheetRoutes(parts.ledger(), editor).addTo(routes);
+    new PreheatRoutes(parts.preheat(), parts.catalog()).addTo(routes);
+    new LiveRoutes(parts.pulse(), parts.ledger().tallies()).addTo(routes);
+    new CheckRoutes(
+            new PreSale(
+                vertx,
+                parts.ledger(),
+                parts.redis(),
+                parts.stock(),
+                parts.kafka(),
+                parts.catalog()))
+        .addTo(routes);
+    new CouponRoutes(parts.ledger().coupons(), editor, parts.stock()).addTo(routes);
+    new LifecycleRoutes(parts.ledger(), editor, parts.stock()).addTo(routes);
+    Future<HttpServer> server =
+        vertx
+            .createHttpServer(settings.admin().serverOptions())
+            .requestHandler(routes.router())
+            .listen();
+    return listening(server.map(HttpServer::actualPort), "admin.port", settings.admin().port());
+  }
+
+  private static Future<Integer> listening(Future<Integer> port, String setting, int wanted) {
+    return port.recover(
+        cause ->
+            failedFuture(
+                new IOException(
+                    "cannot listen on " + setting + " " + wanted + ": " + cause.getMessage(),
+                    cause)));
+  }
+
+  private Redis openRedis(Context loop) {
+    Redis redis = stores.redis(vertx, loop);
+    closers.add(redis::close);
+    return redis;
+  }
+
+  Future<Void> close() {
+    collector.close();
+    Promise<Void> closed = Promise.promise();
+    Future.join(closers.stream().map(Supplier::get).toList())
+        .timeout(3, TimeUnit.SECONDS)
+        .onComplete(done -> vertx.close().onComplete(closed));
+    return closed.future();
+  }
+}

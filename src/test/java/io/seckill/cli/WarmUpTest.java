@@ -1,0 +1,146 @@
+package io.seckill.cli;
+
+import static io.seckill.testing.Shop.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import io.seckill.dev.Ports;
+import io.seckill.dev.SqlServer;
+import io.seckill.testing.Databases;
+import io.seckill.testing.Instance;
+import io.seckill.testing.Servers;
+import io.seckill.testing.Shop;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.redis.client.Response;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.LoggerFactory;
+
+class WarmUpTest {
+  private final Logger logger = (Logger) LoggerFactory.getLogger(WarmUp.class);
+  private final ListAppender<ILoggingEvent> log = new ListAppender<>();
+
+  @BeforeEach
+  void listen() {
+    log.start();
+    logger.setLevel(Level.INFO);
+    logger.addAppender(log);
+  }
+
+  @AfterEach
+  void stopListening() {
+    logger.detachAppender(log);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POSTGRESQL, header", "MYSQL, jwt"})
+  void itSellsAndLeavesNoTrace(Databases database, String identity) throws SQLException {
+    String url = database.create();
+    try (Shop shop = new Shop("SECKILL_DATABASE_URL=" + url)) {
+      Instance first = shop.start();
+      assertThat(first.claim(first.coupon(5), "ann").status()).isEqualTo(201);
+      Map<String, Long> before = rowCounts(url);
+
+      Instance warm =
+          shop.start(
+              "SECKILL_WARM_UP=2s",
+              "SECKILL_LIMITS_ENABLED=true",
+              "SECKILL_AUTH_MODE=" + identity,
+              "SECKILL_AUTH_JWT_SECRET=" + "s".repeat(32));
+
+      eventually(() -> assertThat(messages()).anyMatch(line -> line.matches(".* on [1-9].*")));
+      assertThat(rowCounts(url)).isEqualTo(before).containsEntry("claims", 1L);
+      assertThat(keys(shop, "*")).isEmpty();
+      assertThat(warm.metric("seckill_claims_total")).isZero();
+      assertThat(warm.metric("seckill_ledger_commits_seconds_count")).isZero();
+    }
+  }
+
+  @Test
+  void meanwhileTheInstanceIsAliveButUnreadyAndItsKeysWouldExpire() {
+    int port = Ports.free();
+    String admin = "http://127.0.0.1:" + port;
+    try (Shop shop = new Shop("SECKILL_WARM_UP=4s", "SECKILL_ADMIN_PORT=" + port)) {
+      CompletableFuture<Instance> starting = CompletableFuture.supplyAsync(shop::start);
+
+      eventually(
+          () ->
+              assertThat(keys(shop, "*:holders"))
+                  .anyMatch(key -> Servers.redis().reply("TTL", key).toLong() > 0));
+      assertThat(shop.send("GET", admin + "/readyz", Buffer.buffer()).await().status())
+          .isEqualTo(503);
+      assertThat(shop.send("GET", admin + "/healthz", Buffer.buffer()).await().status())
+          .isEqualTo(200);
+
+      starting.join();
+      assertThat(shop.send("GET", admin + "/readyz", Buffer.buffer()).await().status())
+          .isEqualTo(200);
+    }
+  }
+
+  @Test
+  void withoutTheRightToTemporaryTablesItSaysSoAndTheInstanceStillSells() throws SQLException {
+    String url = Databases.POSTGRESQL.create();
+    String name = url.substring(url.lastIndexOf('/') + 1);
+    try (Connection owner = SqlServer.connect(url)) {
+      owner
+          .createStatement()
+          .execute(
+              """
+              CREATE ROLE %1$s LOGIN PASSWORD 'plain';
+              GRANT ALL ON SCHEMA public TO %1$s;
+              REVOKE TEMPORARY ON DATABASE %1$s FROM PUBLIC"""
+                  .formatted(name));
+    }
+    String plain = url.replaceFirst("//[^@]*@", "//" + name + ":plain@");
+    try (Shop shop = new Shop("SECKILL_DATABASE_URL=" + plain, "SECKILL_WARM_UP=2s")) {
+      Instance gateway = shop.start();
+
+      assertThat(messages()).singleElement().asString().contains("temporary tables");
+      assertThat(rowCounts(url)).containsEntry("coupons", 0L);
+      assertThat(gateway.claim(gateway.coupon(1), "ann").status()).isEqualTo(201);
+    }
+  }
+
+  private List<String> messages() {
+    return List.copyOf(log.list).stream().map(ILoggingEvent::getFormattedMessage).toList();
+  }
+
+  private static List<String> keys(Shop shop, String ending) {
+    String pattern = shop.env().get("SECKILL_REDIS_KEY_PREFIX") + "warm-up-" + ending;
+    return Servers.redis().reply("KEYS", pattern).stream().map(Response::toString).toList();
+  }
+
+  private static Map<String, Long> rowCounts(String url) throws SQLException {
+    Map<String, Long> counts = new TreeMap<>();
+    try (Connection connection = SqlServer.connect(url)) {
+      ResultSet tables =
+          connection
+              .getMetaData()
+              .getTables(connection.getCatalog(), null, "%", new String[] {"TABLE"});
+      while (tables.next()) {
+        String table = tables.getString("TABLE_NAME");
+        ResultSet count =
+            connection.createStatement().executeQuery("SELECT count(*) FROM " + table);
+        count.next();
+        counts.put(table, count.getLong(1));
+      }
+    }
+    // The real instances' own preheat writes these as it goes.
+    counts.keySet().removeIf(table -> table.startsWith("preheat"));
+    return counts;
+  }
+}
