@@ -1,6 +1,7 @@
 package io.seckill.cli;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -49,6 +50,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpServer;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -61,7 +63,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One event loop, the core, owns what the instance has one of: the ledger's batches, loading and
  * the background jobs. Each loop of the public port has its own Redis connection, gates and
- * batches. The management port has a loop to itself, so that it answers under any crowd.
+ * batches. The management port has a loop to itself, so that it answers under any crowd, and so has
+ * the relay of events, so that no commit waits behind it.
  */
 final class Wiring {
   /** Opens what an instance keeps its state in. */
@@ -95,12 +98,13 @@ final class Wiring {
   Wiring(Settings settings, Stores stores) {
     this.settings = settings;
     this.stores = stores;
-    // Beside the public loops: the core, the management port, and the consumer of rebuilds.
+    // Beside the public loops: the core, the management port, the relay and the consumer of
+    // rebuilds.
     vertx =
         Vertx.vertx(
             new VertxOptions()
                 .setPreferNativeTransport(true)
-                .setEventLoopPoolSize(settings.http().loopCount() + 3));
+                .setEventLoopPoolSize(settings.http().loopCount() + 4));
     List.of(collector, new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
         .forEach(binder -> binder.bindTo(metrics));
   }
@@ -114,9 +118,7 @@ final class Wiring {
 
   /** Answers the management port. */
   Future<Integer> startAdmin(AdminTokens tokens, BooleanSupplier ready) {
-    Promise<Integer> port = Promise.promise();
-    return deploy(1, context -> serveAdmin(tokens, ready).onSuccess(port::complete))
-        .compose(done -> port.future());
+    return onOwnLoop(() -> serveAdmin(tokens, ready));
   }
 
   Core core() {
@@ -136,6 +138,12 @@ final class Wiring {
         () -> verticle::apply, new DeploymentOptions().setInstances(instances));
   }
 
+  private <T> Future<T> onOwnLoop(Supplier<Future<T>> start) {
+    Promise<T> started = Promise.promise();
+    return deploy(1, context -> start.get().onSuccess(started::complete))
+        .compose(done -> started.future());
+  }
+
   private Future<?> startCore() {
     Redis redis = openRedis(vertx.getOrCreateContext());
     return stores
@@ -144,16 +152,30 @@ final class Wiring {
             ledger -> {
               closers.add(ledger::close);
               return Directory.start(vertx, ledger, redis, metrics)
-                  .compose(directory -> startFeatures(ledger, redis, directory));
+                  .compose(
+                      directory ->
+                          startEvents(ledger)
+                              .compose(
+                                  kafka ->
+                                      startFeatures(ledger, redis, directory, kafka.orElse(null))));
             });
   }
 
-  private Future<?> startFeatures(Ledger ledger, Redis redis, Directory directory) {
-    Kafka kafka = settings.kafka().enabled() ? new Kafka(vertx, settings.kafka()) : null;
-    if (kafka != null) {
-      closers.add(kafka::close);
-      new Relay(vertx, ledger.outbox(), kafka, metrics).start();
+  private Future<Optional<Kafka>> startEvents(Ledger ledger) {
+    if (!settings.kafka().enabled()) {
+      return succeededFuture(Optional.empty());
     }
+    return onOwnLoop(
+        () -> {
+          Kafka kafka = new Kafka(vertx, settings.kafka());
+          closers.add(kafka::close);
+          new Relay(vertx, ledger.outbox(), kafka, metrics).start();
+          return succeededFuture(Optional.of(kafka));
+        });
+  }
+
+  private Future<?> startFeatures(
+      Ledger ledger, Redis redis, Directory directory, @Nullable Kafka kafka) {
     ServerWatch.start(vertx, "redis", redis::warnings, metrics);
     ServerWatch.start(vertx, "ledger", ledger::warnings, metrics);
     Catalog.Sources sources =

@@ -2,10 +2,10 @@ package io.seckill.events;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.seckill.coupon.Claim;
 import io.seckill.coupon.Json;
 import io.seckill.flow.Loops;
 import io.seckill.flow.Ticker;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes the outbox, oldest first, and deletes what Kafka has. One instance does at a time. */
@@ -30,14 +31,18 @@ public final class Relay {
       String source,
       String type,
       String subject,
-      Instant time,
+      @JsonRawValue String time,
       String datacontenttype,
-      Claim data) {}
+      @JsonRawValue String data) {}
 
   private static final Duration PAUSE = Duration.ofMillis(500);
   private static final Duration LEASE = Duration.ofSeconds(4);
   private static final long RENEW_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final int ROWS = 32;
+  private static final String CONTENT_TYPE = "application/cloudevents+json; charset=UTF-8";
+
+  /** Once it has caught up. A few large waves cost the brokers less than many small ones. */
+  private static final long GATHER_MILLIS = 50;
 
   private final Vertx vertx;
   private final Outbox outbox;
@@ -109,15 +114,17 @@ public final class Relay {
                 return succeededFuture(false);
               }
               List<Outbox.Entry> wave = untilAClaimRepeats(rows);
-              List<Kafka.Message> messages =
-                  wave.stream()
-                      .flatMap(row -> row.claims().stream().map(claim -> message(row, claim)))
-                      .toList();
+              List<Kafka.Message> messages = wave.stream().flatMap(Relay::messages).toList();
               return kafka
                   .send(kafka.settings().claimsTopic(), messages)
                   .onComplete(sent -> reachable = sent.succeeded())
                   .onSuccess(sent -> published.increment(messages.size()))
                   .compose(sent -> outbox.delete(wave))
+                  .compose(
+                      deleted ->
+                          wave.size() == rows.size() && rows.size() < ROWS
+                              ? vertx.timer(GATHER_MILLIS)
+                              : succeededFuture())
                   .map(true);
             });
   }
@@ -130,19 +137,24 @@ public final class Relay {
         .toList();
   }
 
-  private static Kafka.Message message(Outbox.Entry row, Claim claim) {
-    String claimId = claim.id().toString();
-    Event event =
-        new Event(
-            "1.0",
-            claimId + "." + claim.version(),
-            "/seckill/coupons/" + claim.couponId(),
-            row.move().eventType(),
-            claimId,
-            row.at(),
-            "application/json",
-            claim);
-    return new Kafka.Message(
-        claimId, Json.text(event), "application/cloudevents+json; charset=UTF-8");
+  private static Stream<Kafka.Message> messages(Outbox.Entry row) {
+    String type = row.move().eventType();
+    String time = Json.text(row.at());
+    return row.claims().stream()
+        .map(
+            claim -> {
+              String claimId = claim.id().toString();
+              Event event =
+                  new Event(
+                      "1.0",
+                      claimId + "." + claim.version(),
+                      "/seckill/coupons/" + claim.couponId(),
+                      type,
+                      claimId,
+                      time,
+                      "application/json",
+                      claim.json());
+              return new Kafka.Message(claimId, Json.text(event), CONTENT_TYPE);
+            });
   }
 }

@@ -1,5 +1,7 @@
 package io.seckill.ledger;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Holding;
@@ -10,6 +12,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * Events that wait for Kafka. One row holds all the claims that made one move in one transaction.
@@ -17,9 +21,26 @@ import java.util.Optional;
  */
 public final class Outbox {
   /** One row. */
-  public record Entry(long id, Move move, Instant at, List<Claim> claims) {}
+  public record Entry(long id, Move move, Instant at, List<Line> claims) {}
 
-  private record Stored(List<Claim> claims) {}
+  /**
+   * A claim as it stood after the move. It is stored as these four with spaces between, so that the
+   * relay need not parse the JSON.
+   */
+  public record Line(UUID id, int version, String couponId, String json) {
+    public static Line of(Claim claim) {
+      return new Line(claim.id(), claim.version(), claim.couponId(), Json.text(claim));
+    }
+
+    private static Line parse(String stored) {
+      String[] parts = stored.split(" ", 4);
+      return new Line(UUID.fromString(parts[0]), Integer.parseInt(parts[1]), parts[2], parts[3]);
+    }
+
+    private String stored() {
+      return id + " " + version + " " + couponId + " " + json;
+    }
+  }
 
   private static final int MAX_CLAIMS_IN_ROW = 512;
   private static final Table TABLE = Table.of("outbox", "move text, moved_at bigint, claims text");
@@ -43,7 +64,9 @@ public final class Outbox {
       return List.of();
     }
     return Lists.partition(holdings, MAX_CLAIMS_IN_ROW).stream()
-        .map(part -> Json.text(new Stored(Lists.transform(part, Holding::claim))))
+        .map(
+            part ->
+                part.stream().map(held -> Line.of(held.claim()).stored()).collect(joining("\n")))
         .toList();
   }
 
@@ -58,7 +81,7 @@ public final class Outbox {
                         row.bigint(),
                         Move.valueOf(row.text()),
                         row.time(),
-                        Json.stored(row.text(), Stored.class).claims()),
+                        Stream.of(row.text().split("\n")).map(Line::parse).toList()),
                 rows));
   }
 

@@ -26,6 +26,7 @@ class RelayTest {
         Instant.EPOCH,
         IntStream.of(claims)
             .mapToObj(id -> new Ticket(new UUID(0x7000, id), "b", "", 1).pending("c", 1))
+            .map(Outbox.Line::of)
             .toList());
   }
 }

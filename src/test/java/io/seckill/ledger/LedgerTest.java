@@ -120,7 +120,7 @@ class LedgerTest {
     assertThat(now(coupon).sold()).isEqualTo(1);
     assertThat(
             ledger.outbox().oldest(1000).await().stream().flatMap(entry -> entry.claims().stream()))
-        .containsOnlyOnce(won);
+        .containsOnlyOnce(Outbox.Line.of(won));
   }
 
   @Test

@@ -75,7 +75,7 @@ class ShortcutTest {
     double before = statements();
 
     Map<UUID, Claim> won =
-        settle(ledger, Ticket.mint("ann", "", 1), Ticket.mint("b'ob \"{,}😀", "k", 1)).await();
+        settle(ledger, Ticket.mint("ann", "", 1), Ticket.mint("b'ob \"{,}\n😀", "k", 1)).await();
 
     assertThat(statements() - before).isEqualTo(1);
     assertThat(won.values()).hasSize(2).allMatch(claim -> claim.expiresAt() != null);
@@ -84,7 +84,7 @@ class ShortcutTest {
         .map(Holding::claim)
         .containsAll(won.values());
     assertThat(other.outbox().oldest(1000).await().stream().flatMap(row -> row.claims().stream()))
-        .containsOnlyOnceElementsOf(won.values());
+        .containsOnlyOnceElementsOf(won.values().stream().map(Outbox.Line::of).toList());
     assertThat(List.of((long) now().sold(), now().made(), unspent())).containsOnly(3L);
   }
 
