@@ -30,16 +30,23 @@ public final class Gateway {
 
   private final Settings settings;
   private final Wiring wiring;
+  private final WarmUp warmUp;
+  private final Promise<Gateway> warm = Promise.promise();
   private volatile int httpPort;
   private volatile int adminPort;
   private volatile boolean ready;
+  private volatile boolean stopping;
 
   private Gateway(Settings settings) {
     this.settings = settings;
     wiring = new Wiring(settings, new Servers(settings));
+    warmUp = new WarmUp(settings);
   }
 
-  /** Throws {@link InvalidSettings} if one that serving needs is missing. */
+  /**
+   * Answers once the ports are open and the warm-up has begun. Throws {@link InvalidSettings} if
+   * one that serving needs is missing.
+   */
   public static Future<Gateway> start(Settings settings) {
     AdminTokens tokens = new AdminTokens(settings.admin());
     if (settings.auth().mode() == null) {
@@ -54,12 +61,20 @@ public final class Gateway {
     wiring
         .start()
         .onSuccess(port -> gateway.httpPort = port)
-        .compose(port -> wiring.startAdmin(tokens, () -> gateway.ready))
+        .compose(port -> wiring.startAdmin(tokens, gateway::isReady))
         .onSuccess(port -> gateway.adminPort = port)
-        .compose(port -> WarmUp.start(settings, wiring.core().redis()))
-        .onSuccess(warm -> started.complete(gateway.turnReady()))
+        .onSuccess(
+            port -> {
+              gateway.warmUp.start(wiring.core().redis()).onComplete(done -> gateway.turnReady());
+              started.complete(gateway);
+            })
         .onFailure(cause -> wiring.close().onComplete(closed -> started.fail(cause)));
     return started.future();
+  }
+
+  /** Answers once it is ready, or is being stopped before that. */
+  public Future<Gateway> warm() {
+    return warm.future();
   }
 
   public int httpPort() {
@@ -72,20 +87,27 @@ public final class Gateway {
 
   /** Turns unready, finishes what is in flight, then closes everything. */
   public Future<Void> stop() {
-    ready = false;
+    stopping = true;
     Promise<Void> stopped = Promise.promise();
-    wiring.core().edge().drain().onComplete(drained -> wiring.close().onComplete(stopped));
+    Future.join(warmUp.stop(), wiring.core().edge().drain())
+        .onComplete(drained -> wiring.close().onComplete(stopped));
     return stopped.future();
   }
 
-  private Gateway turnReady() {
+  private boolean isReady() {
+    return ready && !stopping;
+  }
+
+  private void turnReady() {
     ready = true;
-    LOG.info(
-        "Ready: public port {}, management port {}, {} transport, events {}",
-        httpPort,
-        adminPort,
-        wiring.nativeTransport() ? "native" : "JDK",
-        settings.kafka().enabled() ? "on" : "off");
-    return this;
+    if (!stopping) {
+      LOG.info(
+          "Ready: public port {}, management port {}, {} transport, events {}",
+          httpPort,
+          adminPort,
+          wiring.nativeTransport() ? "native" : "JDK",
+          settings.kafka().enabled() ? "on" : "off");
+    }
+    warm.complete(this);
   }
 }

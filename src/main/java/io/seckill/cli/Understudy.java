@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -78,7 +79,7 @@ final class Understudy implements Wiring.Stores, AutoCloseable {
   }
 
   /** Answers how many claims were won. */
-  long sell(Duration length) throws IOException, TimeoutException {
+  long sell(Duration length, BooleanSupplier stopped) throws IOException, TimeoutException {
     long end = System.nanoTime() + length.toNanos();
     int port = wiring.start().await(PATIENCE_SECONDS, SECONDS);
     List<Change> coupons = List.of(coupon(Extras.PLENTY, 10_000_000), coupon(Extras.SCARCE, 50));
@@ -89,7 +90,7 @@ final class Understudy implements Wiring.Stores, AutoCloseable {
       }
       // In case this process is killed before it can delete them.
       toEachKey(key -> Request.cmd(Command.EXPIRE).arg(key).arg(KEY_SECONDS));
-    } while (end - System.nanoTime() > 0);
+    } while (!stopped.getAsBoolean() && end - System.nanoTime() > 0);
     return wiring
         .core()
         .ledger()

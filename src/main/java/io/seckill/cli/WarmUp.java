@@ -24,21 +24,28 @@ final class WarmUp {
   private static final Duration SALE = Duration.ofSeconds(3);
 
   private static final Duration GRACE = Duration.ofSeconds(3);
+  private static final Duration PATIENCE_TO_STOP = Duration.ofSeconds(5);
   private static final long QUIET_COMPILER_MILLIS = 200;
 
-  private WarmUp() {}
+  private final Settings settings;
+  private final Promise<Void> done = Promise.promise();
+  private volatile boolean stopped;
+
+  WarmUp(Settings settings) {
+    this.settings = settings;
+  }
 
   /** Never fails, and ends soon after {@code settings.warmUp()} whatever the servers do. */
-  static Future<Void> start(Settings settings, Redis redis) {
+  Future<Void> start(Redis redis) {
     if (settings.warmUp().isZero()) {
-      return Future.succeededFuture();
+      done.complete();
+      return done.future();
     }
-    Promise<Void> done = Promise.promise();
     Thread thread =
         new Thread(
             () -> {
               try {
-                run(settings, redis);
+                run(redis);
               } catch (Exception failure) {
                 LOG.warn(
                     "The warm-up was cut short, so the first sale may be slower: {}",
@@ -50,12 +57,20 @@ final class WarmUp {
             "warm-up");
     thread.setDaemon(true);
     thread.start();
-    return done.future()
-        .timeout(settings.warmUp().plus(GRACE).toMillis(), TimeUnit.MILLISECONDS)
-        .otherwiseEmpty();
+    return doneWithin(settings.warmUp().plus(GRACE));
   }
 
-  private static void run(Settings settings, Redis redis) throws IOException, TimeoutException {
+  /** Ends it early. Keep its Redis client open until this answers, so that its keys are deleted. */
+  Future<Void> stop() {
+    stopped = true;
+    return doneWithin(PATIENCE_TO_STOP);
+  }
+
+  private Future<Void> doneWithin(Duration time) {
+    return done.future().timeout(time.toMillis(), TimeUnit.MILLISECONDS).otherwiseEmpty();
+  }
+
+  private void run(Redis redis) throws IOException, TimeoutException {
     long began = System.nanoTime();
     long end = began + settings.warmUp().toNanos();
     long wins = 0;
@@ -64,9 +79,10 @@ final class WarmUp {
       compiled = compilerMillis();
       try (Understudy understudy = new Understudy(settings, redis)) {
         long left = end - System.nanoTime();
-        wins += understudy.sell(Duration.ofNanos(Math.min(left, SALE.toNanos())));
+        wins += understudy.sell(Duration.ofNanos(Math.min(left, SALE.toNanos())), () -> stopped);
       }
-    } while (end - System.nanoTime() > SALE.toNanos() / 4
+    } while (!stopped
+        && end - System.nanoTime() > SALE.toNanos() / 4
         && compilerMillis() - compiled > QUIET_COMPILER_MILLIS);
     LOG.info(
         "Warmed up in {} ms, on {} claims that are not kept",

@@ -146,6 +146,10 @@ public final class DevCommand implements Callable<Integer> {
   private void serve(Settings settings, BuyerPage page, @Nullable Path envFile) {
     Gateway running = Gateway.start(settings).await();
     gateway = running;
+    running.warm().await();
+    if (stopping) {
+      return;
+    }
     String http = url(settings.http().tls().enabled(), settings.http().host(), running.httpPort());
     boolean adminTls = settings.admin().tls().enabled();
     String admin = url(adminTls, settings.admin().host(), running.adminPort());

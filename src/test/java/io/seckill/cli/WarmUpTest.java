@@ -7,26 +7,38 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import com.google.common.collect.Sets;
 import io.seckill.dev.Ports;
+import io.seckill.dev.Proxy;
+import io.seckill.dev.RedisServer;
+import io.seckill.dev.RedisSetup;
 import io.seckill.dev.SqlServer;
+import io.seckill.redis.RedisSettings.Mode;
 import io.seckill.testing.Databases;
 import io.seckill.testing.Instance;
 import io.seckill.testing.Servers;
 import io.seckill.testing.Shop;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.redis.client.Response;
+import java.net.URI;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 
 class WarmUpTest {
@@ -115,13 +127,82 @@ class WarmUpTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"SENTINEL", "CLUSTER"})
+  void itLeavesNoKeyOnAnyPrimary(Mode mode) {
+    RedisSetup redis = Servers.redis(mode);
+    try (Shop shop =
+        new Shop(redis.env().entrySet().stream().map(Object::toString).toArray(String[]::new))) {
+      shop.start("SECKILL_WARM_UP=2s");
+
+      eventually(() -> assertThat(messages()).isNotEmpty());
+      assertThat(messages()).singleElement().asString().matches(".* on [1-9].*");
+      assertThat(redis.primaries()).allMatch(primary -> keys(primary, shop, "*").isEmpty());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void withoutRedisItGivesUpAndLeavesNoThread(boolean silent) {
+    try (Proxy proxy = new Proxy(URI.create(Servers.redis().url()).getPort());
+        Shop shop = new Shop("SECKILL_REDIS_URL=" + proxy.through(Servers.redis().url()))) {
+      if (silent) {
+        proxy.loseReplies();
+      } else {
+        proxy.cut();
+      }
+      Set<Thread> before = Thread.getAllStackTraces().keySet();
+
+      Instance gateway = shop.start("SECKILL_WARM_UP=12s");
+
+      assertThat(messages()).singleElement().asString().contains("cut short");
+      gateway.stop().await();
+      eventually(
+          () ->
+              assertThat(Sets.difference(Thread.getAllStackTraces().keySet(), before))
+                  .noneMatch(thread -> thread.getName().matches("warm-up|vert\\.?x.*")));
+    }
+  }
+
+  @Test
+  void aSignalMeanwhileStopsTheInstanceInOrderAndLeavesNoKey(@TempDir Path folder)
+      throws Exception {
+    try (Shop shop = new Shop("SECKILL_WARM_UP=60s")) {
+      Path output = folder.resolve("output");
+      ProcessBuilder serve =
+          new ProcessBuilder(
+              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+              "-cp",
+              System.getProperty("java.class.path"),
+              Main.class.getName(),
+              "serve");
+      serve.environment().putAll(shop.env());
+      Process process = serve.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+      try {
+        eventually(() -> assertThat(keys(shop, "*:holders")).isNotEmpty());
+
+        process.destroy();
+
+        assertThat(process.waitFor(15, TimeUnit.SECONDS)).isTrue();
+        assertThat(keys(shop, "*")).isEmpty();
+        assertThat(output).content().doesNotContain("Ready", "cut short", "Exception");
+      } finally {
+        process.destroyForcibly();
+      }
+    }
+  }
+
   private List<String> messages() {
     return List.copyOf(log.list).stream().map(ILoggingEvent::getFormattedMessage).toList();
   }
 
   private static List<String> keys(Shop shop, String ending) {
+    return keys(Servers.redis(), shop, ending);
+  }
+
+  private static List<String> keys(RedisServer redis, Shop shop, String ending) {
     String pattern = shop.env().get("SECKILL_REDIS_KEY_PREFIX") + "warm-up-" + ending;
-    return Servers.redis().reply("KEYS", pattern).stream().map(Response::toString).toList();
+    return redis.reply("KEYS", pattern).stream().map(Response::toString).toList();
   }
 
   private static Map<String, Long> rowCounts(String url) throws SQLException {

@@ -80,7 +80,8 @@ public final class Shop implements AutoCloseable {
   public Instance start(String... settings) {
     Map<String, String> own = new HashMap<>(env);
     put(own, settings);
-    Instance instance = new Instance(this, Gateway.start(Settings.load(null, own)).await());
+    Instance instance =
+        new Instance(this, Gateway.start(Settings.load(null, own)).compose(Gateway::warm).await());
     instances.add(instance);
     return instance;
   }
