@@ -1,5 +1,7 @@
 package io.seckill.catalog;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.seckill.settings.Setting;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -32,15 +34,16 @@ public record CacheSettings(
   static final int MAX_HOT_KEYS = 1000;
 
   public CacheSettings {
-    require(memoryBytes >= 0, "memoryBytes must not be negative");
-    require(ttl.toSeconds() >= 1, "ttl must be at least 1s");
-    require(!jitter.isNegative(), "jitter must not be negative");
-    require(refreshEvery.toSeconds() >= 1, "refreshEvery must be at least 1s");
-    require(hotKeys >= 1 && hotKeys <= MAX_HOT_KEYS, "hotKeys must be from 1 to " + MAX_HOT_KEYS);
-    require(hotWindow.toSeconds() >= 1, "hotWindow must be at least 1s");
-    require(hotPerSecond >= 1, "hotPerSecond must be at least 1");
-    require(spikePerSecond >= hotPerSecond, "spikePerSecond must not be below hotPerSecond");
-    require(hotInterest >= 1, "hotInterest must be at least 1");
+    checkArgument(memoryBytes >= 0, "memoryBytes must not be negative");
+    checkArgument(ttl.toSeconds() >= 1, "ttl must be at least 1s");
+    checkArgument(!jitter.isNegative(), "jitter must not be negative");
+    checkArgument(refreshEvery.toSeconds() >= 1, "refreshEvery must be at least 1s");
+    checkArgument(
+        hotKeys >= 1 && hotKeys <= MAX_HOT_KEYS, "hotKeys must be from 1 to %s", MAX_HOT_KEYS);
+    checkArgument(hotWindow.toSeconds() >= 1, "hotWindow must be at least 1s");
+    checkArgument(hotPerSecond >= 1, "hotPerSecond must be at least 1");
+    checkArgument(spikePerSecond >= hotPerSecond, "spikePerSecond must not be below hotPerSecond");
+    checkArgument(hotInterest >= 1, "hotInterest must be at least 1");
   }
 
   Duration renewAfter() {
@@ -49,11 +52,5 @@ public record CacheSettings(
 
   long jitterMillis() {
     return ThreadLocalRandom.current().nextLong(jitter.toMillis() + 1);
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new IllegalArgumentException(otherwise);
-    }
   }
 }

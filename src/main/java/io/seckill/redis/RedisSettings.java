@@ -1,5 +1,7 @@
 package io.seckill.redis;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.seckill.settings.Secret;
 import io.seckill.settings.Setting;
 import java.nio.file.Files;
@@ -36,31 +38,25 @@ public record RedisSettings(
 
   public RedisSettings {
     RedisUrl parsed = RedisUrl.parse(url);
-    require(
+    checkArgument(
         mode != Mode.STANDALONE || parsed.addresses().size() == 1,
         "url names several servers, so mode must be sentinel or cluster");
-    require(
+    checkArgument(
         mode != Mode.CLUSTER || parsed.login().database() == 0,
         "url names a database, but a cluster has only database 0");
-    require(
+    checkArgument(
         !keyPrefix.contains("{") && !keyPrefix.contains("}"),
         "keyPrefix must not hold { or }, which would put every key in one cluster slot");
-    require(timeout.toMillis() >= Dialer.TICK_MILLIS, "timeout must be at least 100ms");
-    require(
+    checkArgument(timeout.toMillis() >= Dialer.TICK_MILLIS, "timeout must be at least 100ms");
+    checkArgument(
         sentinelUser == null || sentinelPassword != null, "sentinelUser needs sentinelPassword");
-    require(caFile == null || parsed.login().tls(), "caFile needs a rediss:// url");
-    require(caFile == null || Files.isReadable(caFile), "caFile cannot be read: " + caFile);
+    checkArgument(caFile == null || parsed.login().tls(), "caFile needs a rediss:// url");
+    checkArgument(caFile == null || Files.isReadable(caFile), "caFile cannot be read: %s", caFile);
   }
 
   /** The same servers, with {@code more} at the end of the prefix. */
   public RedisSettings under(String more) {
     return new RedisSettings(
         url, mode, master, keyPrefix + more, timeout, sentinelUser, sentinelPassword, caFile);
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new IllegalArgumentException(otherwise);
-    }
   }
 }
