@@ -22,8 +22,11 @@ final class Injector {
   private static final int RESTOCK = 200;
   private static final int LOST_REPLIES = 3;
 
-  /** A new MySQL connection sets READ-COMMITTED, which commits nothing. */
-  private static final Pattern COMMIT = Pattern.compile("COMMIT(?!TED)");
+  /**
+   * A settle in one statement sends no COMMIT, but names its move. A new MySQL connection sets
+   * READ-COMMITTED, which commits nothing.
+   */
+  private static final Pattern COMMIT = Pattern.compile("COMMIT(?!TED)|CONFIRM");
 
   /** Longer than the Redis timeout, a lock's lease, an idle transaction and the relay's lease. */
   private static final int PAST_EVERY_TIMEOUT_MILLIS = 5500;
