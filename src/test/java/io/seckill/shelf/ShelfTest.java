@@ -182,6 +182,19 @@ class ShelfTest {
   }
 
   @Test
+  void aClaimWithAKeyIsReleasedOnceAndStillRepeats() {
+    load(tally(EPOCH, 5, 1), 1, List.of());
+    Ticket ann = Ticket.mint("ann", "k", 1);
+    take(List.of(ann));
+
+    only().release(EPOCH, List.of(holding(ann, Status.CANCELLED))).await();
+    only().release(EPOCH, List.of(holding(ann, Status.CANCELLED))).await();
+
+    assertThat(shelf.look(coupon).await()).isEqualTo(new Look(EPOCH, 1, 5, 1, 1, 1, 1));
+    assertThat(take(List.of(Ticket.mint("ann", "k", 1))).originals()).containsExactly(ann);
+  }
+
+  @Test
   void aLoaderThatWasOvertakenChangesNothing() {
     Filling slow = shelf.filling(tally(EPOCH, 100, 1), 1);
     slow.clear().await();

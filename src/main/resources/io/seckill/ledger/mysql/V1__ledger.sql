@@ -56,7 +56,7 @@ CREATE TABLE claims (
   id binary(16) PRIMARY KEY,
   claimed_at bigint NOT NULL,
   coupon_version bigint NOT NULL,
-  quantity int NOT NULL CHECK (quantity > 0),
+  quantity int NOT NULL,
   version int NOT NULL DEFAULT 1,
   imported boolean NOT NULL,
   restocked boolean NOT NULL DEFAULT false,
@@ -68,6 +68,8 @@ CREATE TABLE claims (
   hold_until bigint,
   redeemed_at bigint,
   lapses_at bigint AS (IF(status = 'confirmed', hold_until, NULL)) STORED,
+  -- Named, or MySQL gives this table's temporary twin a check of the same name and refuses it.
+  CONSTRAINT some_units CHECK (quantity > 0),
   CONSTRAINT one_claim_per_key UNIQUE (buyer_id, coupon_id, request_key)
 ) ENGINE = InnoDB;
 CREATE INDEX claims_by_coupon ON claims (coupon_id, id);
