@@ -18,6 +18,8 @@ import io.seckill.redis.RedisSettings;
 import io.seckill.testing.Servers;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,6 +85,18 @@ class ShelfTest {
     assertThat(only().take(List.of(ticket("ann"))).await()).isEmpty();
     assertThat(only().poll(0, 0).await()).isEmpty();
     assertThat(shelf.remaining(coupon).await()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"head", "holders", "pending", "prints"})
+  void aShelfThatLostAKeyIsMissing(String name) {
+    load(tally(EPOCH, 5, 1), 1, List.of());
+    String key = redis.key(coupon, 0, name);
+
+    redis.send(key, Request.cmd(Command.DEL).arg(key)).await();
+
+    assertThat(only().take(List.of(ticket("ann"))).await()).isEmpty();
+    assertThat(shelf.look(coupon).await().ready()).isFalse();
   }
 
   @Test
