@@ -119,7 +119,7 @@ final class Database {
   /** Runs statements that each stand alone. */
   <T> Future<T> read(Function<Sql, Future<T>> work) {
     used = true;
-    return work.apply(new Sql(dialect, pool, statements, false))
+    return work.apply(new Sql(dialect, dialect.onPool(pool), statements))
         .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }
 
@@ -128,13 +128,18 @@ final class Database {
     used = true;
     return pool.withConnection(
             connection -> {
-              Sql sql = new Sql(dialect, connection, statements, true);
+              Sql sql =
+                  new Sql(
+                      dialect,
+                      dialect.inTransaction(vertx.getOrCreateContext(), connection),
+                      statements);
               sql.begin();
               return succeededFuture(sql)
                   .compose(work)
                   .compose(result -> sql.commit().map(result))
                   .recover(
-                      failure -> sql.rollback().transform(rolledBack -> failedFuture(failure)));
+                      failure ->
+                          sql.rollback(connection).transform(rolledBack -> failedFuture(failure)));
             })
         .timeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }

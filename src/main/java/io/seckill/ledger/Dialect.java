@@ -1,14 +1,11 @@
 package io.seckill.ledger;
 
-import io.vertx.core.Future;
+import io.vertx.core.Context;
 import io.vertx.sqlclient.ClientBuilder;
 import io.vertx.sqlclient.Pool;
-import io.vertx.sqlclient.Row;
-import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.SqlConnectOptions;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What differs between databases. Statements mark arguments with {@code ?}; the argument of {@code
@@ -32,12 +29,10 @@ interface Dialect {
 
   String jdbcUrl(Address address);
 
-  Future<RowSet<Row>> run(SqlClient client, String sql, @Nullable Object[] args);
+  Session onPool(Pool pool);
 
-  Future<?> write(SqlClient client, Table table, List<@Nullable Object[]> rows);
-
-  /** Whether, once a statement of a transaction has failed, the server refuses all that follow. */
-  boolean errorFailsTheRest();
+  /** Call it on the event loop that runs the transaction. */
+  Session inTransaction(Context loop, SqlClient connection);
 
   /** How long the pool keeps an unused connection. */
   int idleSeconds();

@@ -1,36 +1,19 @@
 package io.seckill.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.vertx.core.Future;
+import io.vertx.core.Context;
 import io.vertx.mysqlclient.MySQLBuilder;
 import io.vertx.mysqlclient.MySQLConnectOptions;
 import io.vertx.mysqlclient.SslMode;
 import io.vertx.sqlclient.ClientBuilder;
 import io.vertx.sqlclient.Pool;
-import io.vertx.sqlclient.Row;
-import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.SqlConnectOptions;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
-/**
- * MySQL 8 and MariaDB. They have no arrays, and a prepared statement for each size of batch would
- * cost a second round trip. So values travel in the statement: numbers as digits and all else as
- * hex literals, which no text can break out of, whatever the SQL mode.
- */
+/** MySQL 8 and MariaDB. */
 final class Mysql implements Dialect {
-  /** Well under the smallest default {@code max_allowed_packet}, 16 MB. */
-  private static final int MAX_STATEMENT_CHARS = 2_000_000;
-
-  private static final HexFormat HEX = HexFormat.of();
-
   @Override
   public String name() {
     return "mysql";
@@ -92,59 +75,13 @@ final class Mysql implements Dialect {
   }
 
   @Override
-  public Future<RowSet<Row>> run(SqlClient client, String sql, @Nullable Object[] args) {
-    StringBuilder statement = new StringBuilder();
-    int from = 0;
-    for (Object arg : args) {
-      int mark = sql.indexOf('?', from);
-      literal(statement.append(sql, from, mark), arg);
-      from = mark + 1;
-    }
-    return client.query(statement.append(sql, from, sql.length()).toString()).execute();
+  public Session onPool(Pool pool) {
+    return new MysqlSession(statement -> pool.query(statement.text().get()).execute());
   }
 
   @Override
-  public Future<?> write(SqlClient client, Table table, List<@Nullable Object[]> rows) {
-    StringBuilder statement =
-        new StringBuilder("INSERT INTO " + table.name() + " (" + table.columnList() + ") VALUES ");
-    int written = 0;
-    while (written < rows.size() && statement.length() < MAX_STATEMENT_CHARS) {
-      literal(statement.append(written == 0 ? "(" : ",("), Arrays.asList(rows.get(written++)));
-      statement.append(')');
-    }
-    if (table.key() != null) {
-      statement
-          .append(" ON DUPLICATE KEY UPDATE ")
-          .append(table.assignments("%1$s = VALUES(%1$s)"));
-    }
-    Future<?> sent = client.query(statement.toString()).execute();
-    List<@Nullable Object[]> rest = rows.subList(written, rows.size());
-    return rest.isEmpty() ? sent : sent.compose(done -> write(client, table, rest));
-  }
-
-  private static void literal(StringBuilder sql, @Nullable Object value) {
-    if (value == null || value instanceof Number || value instanceof Boolean) {
-      sql.append(value);
-    } else if (value instanceof UUID id) {
-      sql.append("X'")
-          .append(HEX.toHexDigits(id.getMostSignificantBits()))
-          .append(HEX.toHexDigits(id.getLeastSignificantBits()))
-          .append('\'');
-    } else if (value instanceof Collection<?> values) {
-      String comma = "";
-      for (Object each : values) {
-        literal(sql.append(comma), each);
-        comma = ",";
-      }
-    } else {
-      HEX.formatHex(sql.append("X'"), ((String) value).getBytes(UTF_8)).append('\'');
-    }
-  }
-
-  /** A deadlock ends the transaction, and each later statement would commit by itself. */
-  @Override
-  public boolean errorFailsTheRest() {
-    return false;
+  public Session inTransaction(Context loop, SqlClient connection) {
+    return new MysqlSession(new Convoy(loop, connection)::send);
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.ObjectArrays;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgBuilder;
 import io.vertx.pgclient.PgConnectOptions;
@@ -97,7 +98,36 @@ final class Postgres implements Dialect {
   }
 
   @Override
-  public Future<RowSet<Row>> run(SqlClient client, String sql, @Nullable Object[] args) {
+  public Session onPool(Pool pool) {
+    return session(pool);
+  }
+
+  /** Once a statement of a transaction has failed, the server itself refuses all that follow. */
+  @Override
+  public Session inTransaction(Context loop, SqlClient connection) {
+    return session(connection);
+  }
+
+  private Session session(SqlClient client) {
+    return new Session() {
+      @Override
+      public Future<RowSet<Row>> run(String sql, @Nullable Object[] args) {
+        return execute(client, sql, args);
+      }
+
+      @Override
+      public Future<?> write(Table table, List<@Nullable Object[]> rows) {
+        return insert(client, table, rows);
+      }
+
+      @Override
+      public Future<?> control(String sql) {
+        return client.query(sql).execute();
+      }
+    };
+  }
+
+  private Future<RowSet<Row>> execute(SqlClient client, String sql, @Nullable Object[] args) {
     Tuple tuple = Tuple.tuple();
     for (Object arg : args) {
       tuple.addValue(arg instanceof Collection<?> list ? array(list) : arg);
@@ -117,8 +147,7 @@ final class Postgres implements Dialect {
         .replaceAll(mark -> "\\$" + position.incrementAndGet());
   }
 
-  @Override
-  public Future<?> write(SqlClient client, Table table, List<@Nullable Object[]> rows) {
+  private Future<?> insert(SqlClient client, Table table, List<@Nullable Object[]> rows) {
     Tuple columns = Tuple.tuple();
     for (int column = 0; column < table.types().size(); column++) {
       @Nullable Object[] values = arrayOf(table.types().get(column), rows.size());
@@ -127,7 +156,9 @@ final class Postgres implements Dialect {
       }
       columns.addValue(values);
     }
-    return client.preparedQuery(writes.computeIfAbsent(table, Postgres::insert)).execute(columns);
+    return client
+        .preparedQuery(writes.computeIfAbsent(table, Postgres::statement))
+        .execute(columns);
   }
 
   private static @Nullable Object[] arrayOf(String type, int length) {
@@ -141,7 +172,7 @@ final class Postgres implements Dialect {
     };
   }
 
-  private static String insert(Table table) {
+  private static String statement(Table table) {
     // In the select list, the arrays are read in step without being copied to a temporary store.
     String arrays =
         table.types().stream().map(type -> "unnest(?::" + type + "[])").collect(joining(", "));
@@ -155,11 +186,6 @@ final class Postgres implements Dialect {
                 + table.key()
                 + ") DO UPDATE SET "
                 + table.assignments("%1$s = EXCLUDED.%1$s"));
-  }
-
-  @Override
-  public boolean errorFailsTheRest() {
-    return true;
   }
 
   @Override

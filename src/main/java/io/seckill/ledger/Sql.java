@@ -20,17 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sql {
   private final Dialect dialect;
-  private final SqlClient client;
+  private final Session session;
   private final Counter statements;
-  private final boolean oneAtATime;
   private Future<?> last = succeededFuture();
   private @Nullable Future<?> end;
 
-  Sql(Dialect dialect, SqlClient client, Counter statements, boolean inTransaction) {
+  Sql(Dialect dialect, Session session, Counter statements) {
     this.dialect = dialect;
-    this.client = client;
+    this.session = session;
     this.statements = statements;
-    oneAtATime = inTransaction && !dialect.errorFailsTheRest();
   }
 
   Dialect dialect() {
@@ -38,13 +36,13 @@ final class Sql {
   }
 
   <T> Future<List<T>> select(String sql, Function<Cells, T> reader, @Nullable Object... args) {
-    return send(() -> dialect.run(client, sql, args))
+    return send(() -> session.run(sql, args))
         .map(rows -> rows.stream().map(Cells::new).map(reader).toList());
   }
 
   /** Answers the number of rows that matched. */
   Future<Integer> update(String sql, @Nullable Object... args) {
-    return send(() -> dialect.run(client, sql, args)).map(RowSet::rowCount);
+    return send(() -> session.run(sql, args)).map(RowSet::rowCount);
   }
 
   <T> Future<Void> write(Table table, Collection<T> items, Function<T, @Nullable Object[]> row) {
@@ -53,7 +51,7 @@ final class Sql {
     }
     List<@Nullable Object[]> rows = new ArrayList<>(items.size());
     items.forEach(item -> rows.add(row.apply(item)));
-    return send(() -> dialect.write(client, table, rows).mapEmpty());
+    return send(() -> session.write(table, rows).mapEmpty());
   }
 
   static @Nullable Object[] row(@Nullable Object... values) {
@@ -61,7 +59,7 @@ final class Sql {
   }
 
   void begin() {
-    send(() -> client.query("BEGIN").execute());
+    send(() -> session.control("BEGIN"));
   }
 
   /**
@@ -70,13 +68,14 @@ final class Sql {
    */
   Future<?> commit() {
     if (end == null) {
-      end = send(() -> client.query("COMMIT").execute());
+      end = send(() -> session.control("COMMIT"));
     }
     return end;
   }
 
-  Future<?> rollback() {
-    end = last.transform(done -> client.query("ROLLBACK").execute());
+  /** It goes straight to the connection, since the session sends nothing after a failure. */
+  Future<?> rollback(SqlClient connection) {
+    end = last.transform(done -> connection.query("ROLLBACK").execute());
     return end;
   }
 
@@ -85,7 +84,7 @@ final class Sql {
       return failedFuture(new IllegalStateException("the transaction has ended"));
     }
     statements.increment();
-    Future<T> sent = oneAtATime ? last.compose(done -> statement.get()) : statement.get();
+    Future<T> sent = statement.get();
     last = sent;
     return sent;
   }

@@ -187,6 +187,37 @@ class LedgerTest {
   }
 
   @Test
+  void norDoesACommitThatIsSentAfterTheFailureIsKnown() {
+    Tally coupon = coupon(5, 1);
+    String sell = "UPDATE stocks SET sold = ? WHERE coupon_id = ?";
+
+    Future<?> transaction =
+        ledger
+            .database()
+            .transact(
+                sql ->
+                    sql.update(sell, 6, coupon.couponId())
+                        .recover(ignored -> sql.update(sell, 1, coupon.couponId())));
+
+    assertThatThrownBy(transaction::await).isNotNull();
+    assertThat(now(coupon).sold()).isZero();
+  }
+
+  @Test
+  void aBatchThatIsTooLargeForOneStatementIsWrittenWhole() {
+    Tally coupon = coupon(2048, 1);
+    Ticket[] tickets =
+        IntStream.range(0, 2048)
+            .mapToObj(i -> Ticket.mint("买".repeat(120) + i, "钥".repeat(120), 1))
+            .toArray(Ticket[]::new);
+
+    assertThat(ledger.settle(handout(coupon, tickets)).await()).hasSize(2048);
+
+    assertThat(other.holdings().page(coupon.couponId(), Holdings.START, 5000).await())
+        .hasSize(2048);
+  }
+
+  @Test
   void instancesThatStartTogetherOnANewDatabaseAllOpenIt() {
     DatabaseSettings settings = new DatabaseSettings(new Secret(database.create()), null, 1);
 
