@@ -49,25 +49,6 @@ public record Settings(
     return SettingsLoader.load(Settings.class, file, env);
   }
 
-  /** These settings, on other servers. */
-  Settings on(RedisSettings otherRedis, DatabaseSettings otherDatabase) {
-    return new Settings(
-        http,
-        admin,
-        auth,
-        cors,
-        trustedProxies,
-        limits,
-        otherRedis,
-        otherDatabase,
-        kafka,
-        cache,
-        preheat,
-        log,
-        warmUp,
-        dataDir);
-  }
-
   EdgeSettings edge() {
     return new EdgeSettings(http, auth, cors, trustedProxies, limits);
   }

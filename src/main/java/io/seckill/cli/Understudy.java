@@ -8,8 +8,10 @@ import io.seckill.coupon.Json;
 import io.seckill.edge.AuthSettings;
 import io.seckill.edge.TokenMinter;
 import io.seckill.ledger.Coupons.Change;
+import io.seckill.ledger.DatabaseSettings;
 import io.seckill.ledger.Ledger;
 import io.seckill.redis.Redis;
+import io.seckill.redis.RedisSettings;
 import io.seckill.rush.Credentials;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -37,6 +39,8 @@ final class Understudy implements Wiring.Stores, AutoCloseable {
   private static final int KEY_SECONDS = 60;
 
   private final Settings settings;
+  private final DatabaseSettings database;
+  private final RedisSettings ownKeys;
   private final Wiring wiring;
   private final Redis janitor;
   private final Set<String> keys = ConcurrentHashMap.newKeySet();
@@ -44,7 +48,9 @@ final class Understudy implements Wiring.Stores, AutoCloseable {
   /** {@code janitor} outlives it, to delete its keys once nothing writes them. */
   Understudy(Settings real, Redis janitor) {
     this.janitor = janitor;
-    Settings own =
+    database = real.database();
+    ownKeys = real.redis().under("warm-up-" + UUID.randomUUID() + ":");
+    settings =
         Settings.load(
             null,
             Map.of(
@@ -62,18 +68,17 @@ final class Understudy implements Wiring.Stores, AutoCloseable {
                 "" + real.limits().enabled(),
                 "SECKILL_KAFKA_SERVERS",
                 "none"));
-    settings = own.on(real.redis().under("warm-up-" + UUID.randomUUID() + ":"), real.database());
     wiring = new Wiring(settings, this);
   }
 
   @Override
   public Future<Ledger> ledger(Vertx vertx, MeterRegistry metrics) {
-    return Ledger.scratch(vertx, settings.database(), metrics);
+    return Ledger.scratch(vertx, database, metrics);
   }
 
   @Override
   public Redis redis(Vertx vertx, Context loop) {
-    Redis redis = Redis.open(vertx, loop, settings.redis());
+    Redis redis = Redis.open(vertx, loop, ownKeys);
     redis.onKey(keys::add);
     return redis;
   }

@@ -146,19 +146,15 @@ final class Wiring {
 
   private Future<?> startCore() {
     Redis redis = openRedis(vertx.getOrCreateContext());
-    return stores
-        .ledger(vertx, metrics)
-        .compose(
-            ledger -> {
-              closers.add(ledger::close);
-              return Directory.start(vertx, ledger, redis, metrics)
-                  .compose(
-                      directory ->
-                          startEvents(ledger)
-                              .compose(
-                                  kafka ->
-                                      startFeatures(ledger, redis, directory, kafka.orElse(null))));
-            });
+    return stores.ledger(vertx, metrics).compose(ledger -> startOn(ledger, redis));
+  }
+
+  private Future<?> startOn(Ledger ledger, Redis redis) {
+    closers.add(ledger::close);
+    Future<Directory> directory = Directory.start(vertx, ledger, redis, metrics);
+    return directory
+        .compose(started -> startEvents(ledger))
+        .compose(kafka -> startFeatures(ledger, redis, directory.result(), kafka.orElse(null)));
   }
 
   private Future<Optional<Kafka>> startEvents(Ledger ledger) {
