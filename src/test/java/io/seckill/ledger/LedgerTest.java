@@ -1,14 +1,12 @@
 package io.seckill.ledger;
 
+import static io.seckill.ledger.Ledgers.handout;
 import static io.seckill.testing.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.seckill.coupon.Claim;
-import io.seckill.coupon.Draft;
-import io.seckill.coupon.Handout;
-import io.seckill.coupon.Json;
 import io.seckill.coupon.Tally;
 import io.seckill.coupon.Ticket;
 import io.seckill.dev.SqlServer;
@@ -60,9 +58,8 @@ class LedgerTest {
   @BeforeParameterizedClassInvocation
   void open() {
     url = database.create();
-    DatabaseSettings settings = new DatabaseSettings(new Secret(url), null, 4);
-    ledger = Ledger.open(vertx, settings, true, new SimpleMeterRegistry()).await();
-    other = Ledger.open(vertx, settings, true, new SimpleMeterRegistry()).await();
+    ledger = Ledgers.open(vertx, url, new SimpleMeterRegistry());
+    other = Ledgers.open(vertx, url, new SimpleMeterRegistry());
   }
 
   @AfterParameterizedClassInvocation
@@ -260,25 +257,11 @@ class LedgerTest {
   }
 
   private Tally coupon(int stock, int limit) {
-    String id = UUID.randomUUID().toString();
-    Draft draft =
-        Json.stored(
-            "{\"title\": \"T\", \"totalStock\": %d, \"perBuyerLimit\": %d}".formatted(stock, limit),
-            Draft.class);
-    return ledger
-        .coupons()
-        .edit(List.of(new Coupons.Change(id, current -> draft.applyTo(id, current))), "test")
-        .await()
-        .get(0)
-        .after()
-        .tally();
+    String fields = "\"totalStock\": %d, \"perBuyerLimit\": %d".formatted(stock, limit);
+    return Ledgers.put(ledger, UUID.randomUUID().toString(), fields);
   }
 
   private Tally now(Tally earlier) {
     return ledger.tallies().get(earlier.couponId()).await();
-  }
-
-  private static Handout handout(Tally coupon, Ticket... tickets) {
-    return new Handout(coupon.couponId(), coupon.epoch(), List.of(tickets));
   }
 }

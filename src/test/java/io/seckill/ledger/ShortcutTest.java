@@ -1,5 +1,6 @@
 package io.seckill.ledger;
 
+import static io.seckill.ledger.Ledgers.handout;
 import static io.seckill.testing.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,14 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.seckill.coupon.Claim;
-import io.seckill.coupon.Draft;
-import io.seckill.coupon.Handout;
 import io.seckill.coupon.Holding;
-import io.seckill.coupon.Json;
 import io.seckill.coupon.Tally;
 import io.seckill.coupon.Ticket;
 import io.seckill.dev.SqlServer;
-import io.seckill.settings.Secret;
 import io.seckill.testing.Databases;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -27,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,23 +48,24 @@ class ShortcutTest {
   void open(Vertx given) {
     vertx = given;
     url = Databases.POSTGRESQL.create();
-    other = open(new SimpleMeterRegistry());
+    other = Ledgers.open(vertx, url, new SimpleMeterRegistry());
+  }
+
+  @AfterEach
+  void closeOwn() {
+    ledger.close().await();
   }
 
   @AfterAll
   void close() {
-    ledger.close().await();
     other.close().await();
   }
 
   @BeforeEach
   void sellOne() {
-    if (ledger != null) {
-      ledger.close().await();
-    }
     metrics = new SimpleMeterRegistry();
-    ledger = open(metrics);
-    coupon = put(UUID.randomUUID().toString(), TERMS);
+    ledger = Ledgers.open(vertx, url, metrics);
+    coupon = Ledgers.put(other, UUID.randomUUID().toString(), TERMS);
     assertThat(settle(ledger, Ticket.mint("first", "", 1)).await()).hasSize(1);
   }
 
@@ -101,7 +100,7 @@ class ShortcutTest {
     Promise<Void> locked = Promise.promise();
     Promise<Void> waitedFor = Promise.promise();
     Settlement rival =
-        new Settlement(List.of(handout(Ticket.mint("ann", "one", 1))), Instant.now());
+        new Settlement(List.of(handout(coupon, Ticket.mint("ann", "one", 1))), Instant.now());
     other
         .database()
         .transact(
@@ -150,7 +149,8 @@ class ShortcutTest {
 
   @Test
   void aClaimIsMadeOnTheLatestTerms() {
-    assertThat(put(coupon.couponId(), TERMS + "0").epoch()).isEqualTo(coupon.epoch());
+    assertThat(Ledgers.put(other, coupon.couponId(), TERMS + "0").epoch())
+        .isEqualTo(coupon.epoch());
 
     assertThat(settle(ledger, buyers("ann")).await().values())
         .singleElement()
@@ -176,26 +176,12 @@ class ShortcutTest {
     assertThat(now().sold()).isEqualTo(1);
   }
 
-  private Ledger open(MeterRegistry meters) {
-    return Ledger.open(vertx, new DatabaseSettings(new Secret(url), null, 4), true, meters).await();
-  }
-
-  private Tally put(String id, String terms) {
-    Draft draft = Json.stored("{\"title\": \"T\", " + terms + "}", Draft.class);
-    Coupons.Change change = new Coupons.Change(id, current -> draft.applyTo(id, current));
-    return other.coupons().edit(List.of(change), "test").await().get(0).after().tally();
-  }
-
   private static Ticket[] buyers(String... ids) {
     return List.of(ids).stream().map(id -> Ticket.mint(id, "", 1)).toArray(Ticket[]::new);
   }
 
-  private Handout handout(Ticket... tickets) {
-    return new Handout(coupon.couponId(), coupon.epoch(), List.of(tickets));
-  }
-
   private Future<Map<UUID, Claim>> settle(Ledger by, Ticket... tickets) {
-    return by.settle(handout(tickets));
+    return by.settle(handout(coupon, tickets));
   }
 
   private Tally now() {

@@ -1,0 +1,33 @@
+package io.seckill.ledger;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.seckill.coupon.Draft;
+import io.seckill.coupon.Handout;
+import io.seckill.coupon.Json;
+import io.seckill.coupon.Tally;
+import io.seckill.coupon.Ticket;
+import io.seckill.settings.Secret;
+import io.vertx.core.Vertx;
+import java.util.List;
+
+/** What the tests of the ledger alone have in common. */
+final class Ledgers {
+  private Ledgers() {}
+
+  /** With events on. */
+  static Ledger open(Vertx vertx, String url, MeterRegistry metrics) {
+    return Ledger.open(vertx, new DatabaseSettings(new Secret(url), null, 4), true, metrics)
+        .await();
+  }
+
+  /** Creates or edits a coupon. {@code fields} are its JSON beside the title. */
+  static Tally put(Ledger ledger, String id, String fields) {
+    Draft draft = Json.stored("{\"title\": \"T\", " + fields + "}", Draft.class);
+    Coupons.Change change = new Coupons.Change(id, current -> draft.applyTo(id, current));
+    return ledger.coupons().edit(List.of(change), "test").await().get(0).after().tally();
+  }
+
+  static Handout handout(Tally coupon, Ticket... tickets) {
+    return new Handout(coupon.couponId(), coupon.epoch(), List.of(tickets));
+  }
+}
