@@ -13,6 +13,7 @@
     <tests.excluded>distribution,long</tests.excluded>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <accp.platform>linux-x86_64</accp.platform>
     <flyway.version>13.13.0</flyway.version>
     <kafka.version>4.4.0</kafka.version>
     <jmh.version>1.37</jmh.version>
@@ -96,6 +97,22 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <classifier>linux-aarch_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <classifier>linux-aarch_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.cryptools</groupId>
+      <artifactId>AmazonCorrettoCryptoProvider</artifactId>
+      <version>2.5.0</version>
+      <classifier>${accp.platform}</classifier>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -351,6 +368,19 @@
   </build>
 
   <profiles>
+    <!-- The provider's jars name their libraries alike, so a build holds one. Elsewhere the JDK checks tokens. -->
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <accp.platform>linux-aarch_64</accp.platform>
+      </properties>
+    </profile>
+
     <!-- What only tests need. -Dlauncher leaves it out, which spares a first run a large download. -->
     <profile>
       <id>tests</id>
