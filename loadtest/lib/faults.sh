@@ -4,7 +4,7 @@ declare -A beside_pid=()
 
 # watched_crowd BASE_URL COUPON SECONDS: like crowd, and also sets $wins (201s) and $gap (s).
 watched_crowd() {
-  PLAIN_CROWD=$root/loadtest/yardsticks/crowd.lua CROWD=$root/loadtest/lib/watch.lua \
+  PLAIN_CROWD=$(crowd_script) CROWD=$root/loadtest/lib/watch.lua \
     load "$1/v1/coupons/$2/claims" "$3"
   read -r _ wins gap < <(grep '^watched ' <<<"$wrk_output")
 }

@@ -1,12 +1,14 @@
 -- wrk script. It has no response() hook, which would slow wrk down, and ends with one line:
 -- result REQUESTS STATUSES_FROM_400 SOCKET_ERRORS SECONDS P99_MILLISECONDS
 --
--- CROWD     the path of crowd.lua, to send claims; without it, requests are GETs. Its report(),
+-- CROWD     the path of a script that sends claims; without it, requests are GETs. Its report(),
 --           if it has one, is called at the end
 -- COUPONS   take turns among this many coupons: the URL's id followed by 1, 2, ...
--- READS     send GETs, as this many of the crowd's buyers in a scattered order
+-- READS     send the crowd's requests as GETs
 -- REQUESTS  stop after this many
 -- PAUSE_MS  each connection waits this long before a request
+-- RATE      send this many a second, each at its own time whatever became of the earlier ones, for
+--           as long as a connection is free
 if os.getenv('CROWD') then dofile(os.getenv('CROWD')) end
 
 local coupons, limit = tonumber(os.getenv('COUPONS') or ''), tonumber(os.getenv('REQUESTS') or '')
@@ -14,6 +16,19 @@ local coupons, limit = tonumber(os.getenv('COUPONS') or ''), tonumber(os.getenv(
 local pause = tonumber(os.getenv('PAUSE_MS') or '')
 if pause then
   function delay() return pause end
+end
+
+local rate = tonumber(os.getenv('RATE') or '')
+if rate then
+  local ffi, CLOCK_MONOTONIC = require('ffi'), 1
+  ffi.cdef('typedef struct { long seconds, nanos; } moment; int clock_gettime(int, moment *);')
+  local moment, due = ffi.new('moment'), nil
+  function delay()
+    ffi.C.clock_gettime(CLOCK_MONOTONIC, moment)
+    local now = tonumber(moment.seconds) * 1e3 + tonumber(moment.nanos) / 1e6
+    due = (due or now) + 1e3 / rate
+    return math.max(0, due - now)
+  end
 end
 
 if coupons then
@@ -24,12 +39,9 @@ if coupons then
   end
 end
 
-local readers = tonumber(os.getenv('READS') or '')
-if readers then
+if os.getenv('READS') then
   local claim = request
-  function request()
-    return (claim():gsub('^POST', 'GET'):gsub('%d+\r\n\r\n$', math.random(readers) .. '\r\n\r\n'))
-  end
+  function request() return (claim():gsub('^POST', 'GET')) end
 end
 
 if limit then

@@ -19,9 +19,16 @@ load() {
 }
 
 # crowd BASE_URL COUPON SECONDS [WRK_OPTION...]: like load, but each request is a new buyer's
-# claim. Buyers are $BUYERS-1, -2 and so on, by default new ones in each run. load.lua explains
-# $COUPONS and $REQUESTS, and crowd.lua $GROUP.
-crowd() { CROWD=$root/loadtest/yardsticks/crowd.lua load "$1/v1/coupons/$2/claims" "${@:3}"; }
+# claim, in no order. With $MEMBERS, they are $BUYERS-1 to $BUYERS-$MEMBERS; with $TOKENS, those of
+# that file. load.lua explains $COUPONS, $REQUESTS and $RATE, and members.lua $GROUP.
+crowd() { CROWD=$(crowd_script) BUYERS=${TOKENS:-${BUYERS:-}} load "$1/v1/coupons/$2/claims" "${@:3}"; }
+
+crowd_script() {
+  local script=yardsticks/scattered.lua
+  [[ -z ${MEMBERS:-} ]] || script=lib/members.lua
+  [[ -z ${TOKENS:-} ]] || script=yardsticks/haproxy/signed.lua
+  echo "$root/loadtest/$script"
+}
 
 record() { samples[$1]+="$2 "; } # record KEY VALUE
 

@@ -29,7 +29,6 @@ start_postgres() {
   "${as[@]}" initdb -D "$data" -U seckill -A trust -E UTF8 --no-sync >/dev/null
   pick_port postgres
   launch postgres "${as[@]}" postgres -D "$data" -h 127.0.0.1 -p "${port[postgres]}" -k '' \
-    -c fsync=on -c synchronous_commit=on -c shared_buffers=512MB -c max_wal_size=4GB \
     -c max_connections=300 -c shared_preload_libraries=pg_stat_statements
   await postgres sql postgres 'CREATE EXTENSION pg_stat_statements'
 }

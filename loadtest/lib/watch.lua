@@ -1,7 +1,7 @@
--- For load.lua, as its CROWD: crowd.lua's claims, with a look at every answer. It prints a line:
+-- For load.lua, as its CROWD: another script's claims, with a look at every answer. It prints a line:
 -- watched WINS LONGEST_GAP_SECONDS. The gap is between two 201s, or from the last to the run's end.
 --
--- PLAIN_CROWD  the path of crowd.lua
+-- PLAIN_CROWD  the path of that script
 -- STOP_FILE    the run ends early once this file exists
 dofile(os.getenv('PLAIN_CROWD'))
 local ffi, SIGINT, CLOCK_MONOTONIC = require('ffi'), 2, 1

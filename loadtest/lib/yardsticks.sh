@@ -43,6 +43,28 @@ start_nginx() {
   await_yardstick nginx
 }
 
+# signed_tokens RS256|ES256 COUNT: prints a folder with public.pem and tokens. It is kept, since
+# signing them takes minutes.
+signed_tokens() {
+  local folder=$root/target/loadtest/$1-$2
+  if [[ ! $(find "$folder/tokens" -mtime -300 2>/dev/null) ]]; then
+    need node
+    note "Signing $2 tokens with $1"
+    mkdir -p "$folder"
+    node "$yardsticks/haproxy/tokens.mjs" "$1" "$2" "$folder"
+  fi
+  echo "$folder"
+}
+
+# start_haproxy NAME ALGORITHM PUBLIC_KEY_FILE
+start_haproxy() {
+  need haproxy
+  pick_port "$1"
+  sed "s/:22080/:${port[$1]}/" "$yardsticks/haproxy/haproxy.cfg" >"$work/$1.cfg"
+  launch "$1" env ALGORITHM="$2" PUBLIC_KEY="$3" haproxy -f "$work/$1.cfg"
+  await_yardstick "$1"
+}
+
 start_spring() {
   running spring && return
   local classes

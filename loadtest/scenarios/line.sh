@@ -47,7 +47,7 @@ line_entries() {
   line_open "$id" 86400
   await_quiet
   start_clocks line
-  CROWD=$root/loadtest/yardsticks/crowd.lua load "${url[line]}/v1/coupons/$id/entries" "$1"
+  CROWD=$(crowd_script) load "${url[line]}/v1/coupons/$id/entries" "$1"
   record_run "$2" line $((requests - refused))
   (($(sql line "SELECT count(*) FROM entries WHERE coupon_id = '$id'") >= requests - refused)) ||
     die "$id lacks entries that were answered"
@@ -58,7 +58,7 @@ line_reads() {
   await_quiet
   start_clocks line
   statements=$(sql_statements line)
-  READS=$buyers BUYERS=buyer CROWD=$root/loadtest/yardsticks/crowd.lua \
+  READS=1 BUYERS=buyer MEMBERS=$buyers CROWD=$root/loadtest/lib/members.lua \
     load "${url[line]}/v1/coupons/draw-$buyers-0/entries" "$1"
   record "line.$2.batch" "$(calc "$requests / ($(sql_statements line) - $statements)" 0)"
   record_run "$2" line $((requests - refused))

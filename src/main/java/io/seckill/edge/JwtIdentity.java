@@ -2,6 +2,7 @@ package io.seckill.edge;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.flow.Busy;
@@ -11,11 +12,10 @@ import io.vertx.core.WorkerExecutor;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Believes a signed token. An HMAC is checked on the spot. A public key takes up to milliseconds,
- * so those checks queue for threads of their own, where forgers cannot crowd out other buyers.
+ * Believes a signed token. A quick check is made on the spot. Slow ones, and those for an address
+ * that has just sent a forgery, queue for threads of their own, so that they delay nobody else.
  */
 final class JwtIdentity implements Identity {
   static final String POOL = "jwt";
@@ -27,6 +27,7 @@ final class JwtIdentity implements Identity {
 
   private final KeyRing keys;
   private final WorkerExecutor workers;
+  private final Counter checked;
   private final AtomicInteger queued = new AtomicInteger();
   private final Cache<Long, Boolean> forgers =
       Caffeine.newBuilder()
@@ -39,6 +40,10 @@ final class JwtIdentity implements Identity {
     Gauge.builder("seckill.edge.tokens.queued", queued, AtomicInteger::get)
         .description("Tokens that wait for a check of their signature by a public key")
         .register(meters);
+    checked =
+        Counter.builder("seckill.edge.tokens.checked")
+            .description("Checks of a token's signature")
+            .register(meters);
     this.keys = keys;
     workers = vertx.createSharedWorkerExecutor(POOL, Runtime.getRuntime().availableProcessors());
   }
@@ -54,29 +59,35 @@ final class JwtIdentity implements Identity {
     if (known != null) {
       return known;
     }
-    return keys.hasPublicKeys()
-        ? queue(verifier, token, peer.client(request))
-        : verifier.verify(token);
-  }
-
-  private Future<Buyer> queue(Verifier verifier, String token, @Nullable Long client) {
-    int depth = queued.get();
-    if (depth >= MAX_QUEUED
-        || (depth >= CROWDED && client != null && forgers.getIfPresent(client) != null)) {
+    if (!keys.hasPublicKeys()) {
+      return verify(verifier, token);
+    }
+    Long client = peer.client(request);
+    boolean forger = client != null && forgers.getIfPresent(client) != null;
+    boolean atOnce = keys.isQuick() && !forger;
+    if (!atOnce && queued.get() >= (forger ? CROWDED : MAX_QUEUED)) {
       return Future.failedFuture(new Busy("too many tokens wait to be checked"));
     }
-    return check(verifier, token)
-        .recover(
-            refused ->
-                Verifier.UNSIGNED.equals(refused)
-                    ? recheck(verifier, token)
-                    : Future.failedFuture(refused))
-        .andThen(
-            result -> {
-              if (client != null && Verifier.UNSIGNED.equals(result.cause())) {
-                forgers.put(client, true);
-              }
-            });
+    Future<Buyer> buyer = atOnce ? verify(verifier, token) : check(verifier, token);
+    return buyer.succeeded()
+        ? buyer
+        : buyer
+            .recover(
+                refused ->
+                    Verifier.UNSIGNED.equals(refused)
+                        ? recheck(verifier, token)
+                        : Future.failedFuture(refused))
+            .andThen(
+                result -> {
+                  if (client != null && Verifier.UNSIGNED.equals(result.cause())) {
+                    forgers.put(client, true);
+                  }
+                });
+  }
+
+  private Future<Buyer> verify(Verifier verifier, String token) {
+    checked.increment();
+    return verifier.verify(token);
   }
 
   /** While it waits for the issuer, a token holds no place in the queue. */
@@ -92,8 +103,8 @@ final class JwtIdentity implements Identity {
   private Future<Buyer> check(Verifier verifier, String token) {
     queued.incrementAndGet();
     return workers
-        .executeBlocking(() -> verifier.verify(token), false)
-        .andThen(checked -> queued.decrementAndGet())
+        .executeBlocking(() -> verify(verifier, token), false)
+        .andThen(done -> queued.decrementAndGet())
         .compose(buyer -> buyer);
   }
 }

@@ -12,11 +12,11 @@ import io.seckill.settings.InvalidSettings;
 import io.seckill.settings.Secret;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.ext.auth.JWTOptions;
-import io.vertx.ext.auth.jwt.JWTAuth;
-import io.vertx.ext.auth.jwt.JWTAuthOptions;
+import java.security.Provider;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -36,19 +36,20 @@ final class KeyRing {
 
   private static final long WAIT_MILLIS = 2000;
 
-  private final Vertx vertx;
+  
   private final AuthSettings settings;
   private final List<KeySource> sources;
   private final SingleFlight<String, Void> reading;
   private final Failures failures;
   private final AtomicInteger waiting = new AtomicInteger();
   private List<String> texts = List.of();
+  private volatile @Nullable Provider provider;
   private volatile @Nullable Verifier verifier;
   private volatile long nextEarlyRead = System.nanoTime();
 
   private KeyRing(Vertx vertx, AuthSettings settings, MeterRegistry meters) {
     failures = new Failures("keys", meters);
-    this.vertx = vertx;
+    
     this.settings = settings;
     sources = KeySource.of(vertx, settings);
     reading = new SingleFlight<>(vertx.getOrCreateContext(), 1);
@@ -60,7 +61,16 @@ final class KeyRing {
       LOG.warn("auth.jwtSecret is under 32 bytes: it can be guessed from any one token");
     }
     KeyRing ring = new KeyRing(vertx, settings, meters);
-    return ring.read()
+    Future<Optional<Provider>> loaded =
+        ring.hasPublicKeys()
+            ? vertx.executeBlocking(NativeCrypto::load)
+            : Future.succeededFuture(Optional.empty());
+    return loaded
+        .compose(
+            provider -> {
+              ring.provider = provider.orElse(null);
+              return ring.read();
+            })
         .map(
             first -> {
               if (ring.hasPublicKeys()) {
@@ -72,6 +82,11 @@ final class KeyRing {
 
   boolean hasPublicKeys() {
     return !sources.isEmpty();
+  }
+
+  /** Whether a check takes microseconds, and so may run on an event loop. */
+  boolean isQuick() {
+    return provider != null || !hasPublicKeys();
   }
 
   Verifier verifier() {
@@ -117,18 +132,16 @@ final class KeyRing {
 
   private Verifier adopt(List<String> fresh) {
     if (verifier == null || !fresh.equals(texts)) {
-      // The verifier checks times itself, to name the cause and to know when to forget a token.
-      JWTAuthOptions options =
-          new JWTAuthOptions().setJWTOptions(new JWTOptions().setIgnoreExpiration(true));
+      List<SigningKey> keys = new ArrayList<>();
       if (settings.jwtSecret() != null) {
-        options.addPubSecKey(TokenMinter.key(settings.jwtSecret()));
+        keys.add(SigningKey.of(settings.jwtSecret()));
       }
       for (int i = 0; i < fresh.size(); i++) {
-        if (PublicKeys.add(fresh.get(i), options) == 0) {
+        if (!keys.addAll(PublicKeys.in(fresh.get(i), provider))) {
           throw new InvalidSettings(sources.get(i).setting() + " has no RS256 or ES256 public key");
         }
       }
-      verifier = new Verifier(JWTAuth.create(vertx, options), settings, System::currentTimeMillis);
+      verifier = new Verifier(keys, isQuick(), settings, System::currentTimeMillis);
       texts = fresh;
     }
     return verifier();

@@ -5,10 +5,12 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.auth.PubSecKeyOptions;
 import io.vertx.ext.auth.impl.jose.JWK;
-import io.vertx.ext.auth.jwt.JWTAuthOptions;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.security.GeneralSecurityException;
+import java.security.Provider;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -29,26 +31,32 @@ final class PublicKeys {
   private static final List<String> PUBLIC_FIELDS =
       List.of("kty", "kid", "n", "e", "crv", "x", "y");
 
-  private PublicKeys() {}
+  private final @Nullable Provider provider;
+  private final List<SigningKey> found = new ArrayList<>();
 
-  /** Returns how many keys it added. */
-  static int add(String text, JWTAuthOptions options) {
-    String content = text.replace("\uFEFF", "").strip();
-    return content.startsWith("{") ? addJson(content, options) : addPem(content, null, options);
+  private PublicKeys(@Nullable Provider provider) {
+    this.provider = provider;
   }
 
-  private static int addPem(String text, @Nullable String keyId, JWTAuthOptions options) {
-    int added = 0;
+  /** The JDK checks with them if there is no {@code provider}. */
+  static List<SigningKey> in(String text, @Nullable Provider provider) {
+    PublicKeys keys = new PublicKeys(provider);
+    String content = text.replace("\uFEFF", "").strip();
+    if (content.startsWith("{")) {
+      keys.addJson(content);
+    } else {
+      keys.addPem(content, null);
+    }
+    return keys.found;
+  }
+
+  private void addPem(String text, @Nullable String keyId) {
     for (String block : text.replace("\r", "").split("(?=-----BEGIN)", -1)) {
       for (String algorithm : ALGORITHMS.values()) {
         PubSecKeyOptions key = new PubSecKeyOptions().setAlgorithm(algorithm).setId(keyId);
-        if (usable(algorithm, () -> new JWK(key.setBuffer(withoutPkcs1(block.strip()))))) {
-          options.addPubSecKey(key);
-          added++;
-        }
+        add(algorithm, () -> new JWK(key.setBuffer(withoutPkcs1(block.strip()))));
       }
     }
-    return added;
   }
 
   /** The library reads certificates and X.509 keys, so a PKCS #1 key is wrapped as the latter. */
@@ -68,54 +76,50 @@ final class PublicKeys {
     }
   }
 
-  private static int addJson(String text, JWTAuthOptions options) {
+  private void addJson(String text) {
     JsonObject document;
     try {
       document = new JsonObject(text);
     } catch (DecodeException malformed) {
-      return 0;
+      return;
     }
-    int added = 0;
     if (document.getValue("keys") instanceof JsonArray keys) {
       for (Object entry : keys) {
-        if (entry instanceof JsonObject published && addJwk(published, options)) {
-          added++;
+        if (entry instanceof JsonObject published) {
+          addJwk(published);
         }
       }
-      return added;
+      return;
     }
     for (String keyId : document.fieldNames()) {
       if (document.getValue(keyId) instanceof String pem) {
-        added += addPem(pem, keyId, options);
+        addPem(pem, keyId);
       }
     }
-    return added;
   }
 
-  private static boolean addJwk(JsonObject published, JWTAuthOptions options) {
+  private void addJwk(JsonObject published) {
     String algorithm = ALGORITHMS.get(published.getString("kty", ""));
     if (algorithm == null
         || !algorithm.equals(published.getString("alg", algorithm))
         || !"sig".equals(published.getString("use", "sig"))) {
-      return false;
+      return;
     }
     JsonObject key = new JsonObject().put("alg", algorithm);
     PUBLIC_FIELDS.stream()
         .filter(published::containsKey)
         .forEach(field -> key.put(field, published.getValue(field)));
-    if (!usable(algorithm, () -> new JWK(key))) {
-      return false;
-    }
-    options.addJwk(key);
-    return true;
+    add(algorithm, () -> new JWK(key));
   }
 
-  /** The library passes over a key that it cannot read, and with none left checks no signature. */
-  private static boolean usable(String algorithm, Supplier<JWK> key) {
+  private void add(String algorithm, Supplier<JWK> read) {
     try {
-      return algorithm.equals(ALGORITHMS.get(key.get().publicKey().getAlgorithm()));
-    } catch (RuntimeException unreadable) {
-      return false;
+      JWK key = read.get();
+      if (algorithm.equals(ALGORITHMS.get(key.publicKey().getAlgorithm()))) {
+        found.add(SigningKey.of(algorithm, key.getId(), key.publicKey(), provider));
+      }
+    } catch (GeneralSecurityException | RuntimeException unreadable) {
+      // A file may hold other things beside its keys. One with no key at all is refused.
     }
   }
 }

@@ -72,7 +72,7 @@ public final class TokenMinter {
     return signer.sign(claims, options);
   }
 
-  static PubSecKeyOptions key(Secret secret) {
+  private static PubSecKeyOptions key(Secret secret) {
     return new PubSecKeyOptions().setAlgorithm(ALGORITHM).setBuffer(secret.reveal());
   }
 }

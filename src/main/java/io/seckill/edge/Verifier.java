@@ -1,15 +1,18 @@
 package io.seckill.edge;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seckill.coupon.Names;
 import io.seckill.coupon.Rejection;
 import io.vertx.core.Future;
+import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
-import io.vertx.ext.auth.authentication.TokenCredentials;
-import io.vertx.ext.auth.jwt.JWTAuth;
 import java.math.BigInteger;
+import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongSupplier;
@@ -17,9 +20,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks tokens against one set of keys. It remembers every token whose signature held, so that a
- * flood with an expired one is as cheap as a flood with a good one. New keys bring a new verifier,
- * so a token never outlives the key that signed it.
+ * Checks tokens against one set of keys. It remembers tokens whose signature held, so that a flood
+ * with an expired one is as cheap as a flood with a good one. Where checks are quick, that pays
+ * only for a token that has just been seen before. New keys bring a new verifier, so a token never
+ * outlives the key that signed it.
  */
 final class Verifier {
   /** The signature does not hold, or no key fits it. It has no stack, so it can be shared. */
@@ -39,7 +43,12 @@ final class Verifier {
     }
   }
 
-  private final JWTAuth signatures;
+  private final List<SigningKey> keys;
+  private final boolean quick;
+
+  /** Hashes of recent tokens. Threads race for it, which can only cost a check. */
+  private final int[] seen = new int[1 << 14];
+
   private final AuthSettings settings;
   private final LongSupplier clock;
   private final Cache<String, Verdict> verdicts =
@@ -49,8 +58,9 @@ final class Verifier {
           .executor(Runnable::run)
           .build();
 
-  Verifier(JWTAuth signatures, AuthSettings settings, LongSupplier clock) {
-    this.signatures = signatures;
+  Verifier(List<SigningKey> keys, boolean quick, AuthSettings settings, LongSupplier clock) {
+    this.keys = keys;
+    this.quick = quick;
     this.settings = settings;
     this.clock = clock;
   }
@@ -72,7 +82,11 @@ final class Verifier {
             Future.succeededFuture(claims).map(this::buyer),
             millis(claims, "nbf", 0) - SKEW_MILLIS,
             millis(claims, "exp", Double.MAX_VALUE));
-    verdicts.put(token, verdict);
+    int slot = token.hashCode() & (seen.length - 1);
+    if (!quick || seen[slot] == token.hashCode()) {
+      verdicts.put(token, verdict);
+    }
+    seen[slot] = token.hashCode();
     return answer(verdict);
   }
 
@@ -87,11 +101,28 @@ final class Verifier {
   }
 
   private @Nullable JsonObject signedClaims(String token) {
-    // The library answers at once; it has no I/O to wait for.
-    return Future.succeededFuture(token)
-        .compose(text -> signatures.authenticate(new TokenCredentials(text)))
-        .map(user -> user.attributes().getJsonObject("accessToken"))
-        .result();
+    int payload = token.indexOf('.') + 1;
+    int signature = token.lastIndexOf('.') + 1;
+    if (payload == signature) {
+      return null;
+    }
+    try {
+      JsonObject header = json(token.substring(0, payload - 1));
+      byte[] text = token.substring(0, signature - 1).getBytes(ISO_8859_1);
+      byte[] proof = Base64.getUrlDecoder().decode(token.substring(signature));
+      for (SigningKey key : keys) {
+        if (key.signed(header.getValue("alg"), header.getValue("kid"), text, proof)) {
+          return json(token.substring(payload, signature - 1));
+        }
+      }
+      return null;
+    } catch (IllegalArgumentException | DecodeException malformed) {
+      return null;
+    }
+  }
+
+  private static JsonObject json(String part) {
+    return new JsonObject(new String(Base64.getUrlDecoder().decode(part), UTF_8));
   }
 
   private Buyer buyer(JsonObject claims) {
