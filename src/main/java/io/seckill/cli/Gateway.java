@@ -6,6 +6,7 @@ import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Outbox;
 import io.seckill.redis.Redis;
 import io.seckill.settings.InvalidSettings;
+import io.seckill.settings.TlsEngine;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -60,6 +61,10 @@ public final class Gateway {
     }
     if (settings.database().url() == null) {
       throw new InvalidSettings("database.url (SECKILL_DATABASE_URL) must be set");
+    }
+    if (settings.http().tls().enabled() || settings.admin().tls().enabled()) {
+      // This also loads the engine, before an event loop needs it.
+      LOG.info("TLS engine: {}", TlsEngine.describe());
     }
     Gateway gateway = new Gateway(settings);
     Wiring wiring = gateway.wiring;

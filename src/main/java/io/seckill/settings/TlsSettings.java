@@ -29,6 +29,7 @@ public record TlsSettings(
     }
     return options
         .setSsl(true)
+        .setSslEngineOptions(TlsEngine.options())
         .setKeyCertOptions(
             new PemKeyCertOptions().setCertPath(certificate.toString()).setKeyPath(key.toString()));
   }
