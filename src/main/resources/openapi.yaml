@@ -1718,6 +1718,9 @@ components:
               views: {type: integer}
               signUps: {type: integer}
               reservations: {type: integer}
+              forecast:
+                type: integer
+                description: The sum of the three that is expected at `startsAt`. Absent unless that is ahead.
               hot: {type: boolean}
     Checkup:
       description: The findings. `ok` means that none is `fail`.

@@ -41,10 +41,11 @@ public final class PreheatRoutes {
     }
   }
 
-  private record InterestView(@JsonUnwrapped Interest interest, boolean hot) {}
+  private record InterestView(
+      @JsonUnwrapped Interest interest, @Nullable Long forecast, boolean hot) {}
 
   /** The ignored fields are the read-only ones of an {@link InterestView}. */
-  @JsonIgnoreProperties({"views", "hot"})
+  @JsonIgnoreProperties({"views", "forecast", "hot"})
   record Report(@Nullable Long signUps, @Nullable Long reservations) {
     Report {
       if (signUps == null && reservations == null) {
@@ -136,7 +137,7 @@ public final class PreheatRoutes {
 
   private Future<InterestView> interest(RoutingContext context) {
     String id = AdminRouter.couponId(context);
-    return demand.interest(id).map(interest -> new InterestView(interest, demand.isHot(id)));
+    return demand.interest(id).compose(interest -> view(id, interest));
   }
 
   private Future<InterestView> report(RoutingContext context) {
@@ -144,7 +145,13 @@ public final class PreheatRoutes {
     return Bodies.read(context.request(), MAX_BODY_BYTES)
         .map(body -> Json.input(body, Report.class))
         .compose(report -> demand.report(id, report.signUps(), report.reservations()))
-        .map(interest -> new InterestView(interest, demand.isHot(id)));
+        .compose(interest -> view(id, interest));
+  }
+
+  private Future<InterestView> view(String id, Interest interest) {
+    return demand
+        .forecast(id)
+        .map(forecast -> new InterestView(interest, forecast.orElse(null), demand.isHot(id)));
   }
 
   private static void checkCount(String field, @Nullable Long count) {

@@ -29,7 +29,8 @@ public record CacheSettings(
         int spikePerSecond,
     @Setting(
             value = "10000",
-            doc = "Page views, sign-ups and reservations that together make a coupon hot.")
+            doc =
+                "Page views, sign-ups and reservations that together make a coupon hot, counted or forecast.")
         long hotInterest) {
   static final int MAX_HOT_KEYS = 1000;
 

@@ -1,5 +1,6 @@
 package io.seckill.catalog;
 
+import io.seckill.coupon.Trend;
 import io.seckill.flow.Ticker;
 import io.seckill.ledger.Coupons;
 import io.seckill.ledger.Interests;
@@ -7,12 +8,19 @@ import io.seckill.ledger.Interests.Interest;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which coupons are hot: marked so, of enough interest, or much read. Any thread may ask. */
+/**
+ * Which coupons are hot: marked so, of enough interest now or by their start, or much read. Any
+ * thread may ask.
+ */
 public final class Demand {
   public record HotKey(String key, long perSecond) {}
 
@@ -56,6 +64,11 @@ public final class Demand {
     return interests.get(couponId);
   }
 
+  /** The interest expected at the coupon's start. Empty unless that is ahead. */
+  public Future<Optional<Long>> forecast(String couponId) {
+    return interests.trend(couponId).map(found -> found.map(one -> one.forecast(Instant.now())));
+  }
+
   /** Sets the shop's totals; null leaves one as it is. */
   public Future<Interest> report(
       String couponId, @Nullable Long signUps, @Nullable Long reservations) {
@@ -78,7 +91,21 @@ public final class Demand {
   Future<Void> refresh() {
     return interests
         .atLeast(threshold, MAX_OF_INTEREST)
-        .map(ids -> ofInterest = Set.copyOf(ids))
+        .compose(
+            reached ->
+                interests
+                    .trends(threshold / Trend.MAX_GROWTH, MAX_OF_INTEREST)
+                    .map(trends -> ofInterest = withRising(reached, trends)))
         .mapEmpty();
+  }
+
+  private Set<String> withRising(List<String> reached, List<Trend> trends) {
+    Instant now = Instant.now();
+    Stream<String> rising =
+        trends.stream().filter(trend -> trend.forecast(now) >= threshold).map(Trend::couponId);
+    return Stream.concat(reached.stream(), rising)
+        .distinct()
+        .limit(MAX_OF_INTEREST)
+        .collect(Collectors.toUnmodifiableSet());
   }
 }

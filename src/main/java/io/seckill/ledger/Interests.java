@@ -4,11 +4,13 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import io.seckill.coupon.Trend;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,34 @@ public final class Interests {
                     ORDER BY i.total DESC LIMIT ?""",
                     Cells::text,
                     total,
+                    System.currentTimeMillis(),
+                    limit));
+  }
+
+  /** Empty unless the coupon's start is ahead. */
+  public Future<Optional<Trend>> trend(String couponId) {
+    return trends("c.id = ?", couponId, 1).map(found -> found.stream().findFirst());
+  }
+
+  /** The coupons whose three counts reach {@code total} and whose start is ahead, highest first. */
+  public Future<List<Trend>> trends(long total, int limit) {
+    return trends("i.total >= ?", total, limit);
+  }
+
+  private Future<List<Trend>> trends(String condition, Object value, int limit) {
+    return ledger
+        .database()
+        .autoCommit(
+            sql ->
+                sql.select(
+                    """
+                    SELECT c.id, COALESCE(i.total, 0), c.created_at, s.starts_at
+                    FROM coupons c JOIN stocks s ON s.coupon_id = c.id
+                    LEFT JOIN interests i ON i.coupon_id = c.id
+                    WHERE %s AND s.starts_at > ? ORDER BY i.total DESC LIMIT ?"""
+                        .formatted(condition),
+                    row -> new Trend(row.text(), row.bigint(), row.time(), row.time()),
+                    value,
                     System.currentTimeMillis(),
                     limit));
   }

@@ -88,6 +88,21 @@ class PreheatRoutesTest {
         });
   }
 
+  @Test
+  void aCouponIsHotWhileItsForecastReachesTheThreshold() {
+    String id =
+        gateway.coupon(5, "\"startsAt\": \"" + Instant.now().plus(Duration.ofDays(1)) + "\"");
+    String path = "/coupons/" + id + "/interest";
+    assertThat(gateway.admin("GET", path).text("forecast")).isEqualTo("0");
+
+    assertThat(gateway.admin("PUT", path, "{\"signUps\": 100000}").body().toString())
+        .endsWith("\"forecast\":1000000,\"hot\":true}");
+    assertThat(gateway.admin("PUT", path, gateway.admin("GET", path).body().toString()).status())
+        .isEqualTo(200);
+    assertThat(gateway.admin("PUT", path, "{\"signUps\": 99999}").body().toString())
+        .endsWith("\"forecast\":999990,\"hot\":false}");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -35,7 +35,7 @@ class PreheatTest {
   void eachCouponIsWarmedAsFarAsItsStartCallsFor(String database) {
     SqlServer server = database.equals("mariadb") ? Servers.mariadb() : Servers.postgres();
     try (Fleet fleet =
-        new Fleet(ON, "DATABASE_URL=" + server.newDatabase(), "CACHE_HOT_INTEREST=10")) {
+        new Fleet(ON, "DATABASE_URL=" + server.newDatabase(), "CACHE_HOT_INTEREST=100")) {
       Node node = fleet.start();
       node.put("over", "\"endsAt\": \"2020-01-01T00:00:00Z\"");
       Coupon far = node.put("far", startsIn(Duration.ofMinutes(90)));
@@ -60,14 +60,21 @@ class PreheatTest {
       assertThat(node.stock.sound("far").await()).isTrue();
 
       Interests interests = new Interests(node.ledger);
-      interests.addViews(Map.of("far", 2L, "over", 50L)).await();
+      interests.addViews(Map.of("far", 2L, "over", 500L, "now", 99L)).await();
       interests.addViews(Map.of("far", 2L)).await();
       node.catalog.demand().report("far", 5L, null).await();
       assertThat(node.catalog.isHot("far")).isFalse();
       assertThat(node.catalog.demand().report("far", null, 1L).await())
           .isEqualTo(new Interests.Interest(4, 5, 1));
       assertThat(node.catalog.isHot("far")).isTrue();
+      assertThat(node.catalog.demand().forecast("far").await()).contains(100L);
       assertThat(node.catalog.isHot("over")).isFalse();
+      assertThat(node.catalog.isHot("now")).isFalse();
+      node.catalog.demand().report("now", 1L, null).await();
+      assertThat(node.catalog.isHot("now")).isTrue();
+
+      node.put("begun", "\"startsAt\": \"2020-01-01T00:00:00Z\"");
+      assertThat(node.catalog.demand().forecast("begun").await()).isEmpty();
     }
   }
 
