@@ -62,11 +62,11 @@ put_page() {
   put_coupon "$1" "$2" 1000 "\"hot\": true, \"details\": {\"text\": \"$(printf "%0$(($3 - 200))d" 0)\"}"
 }
 
-# put_coupons NAME PREFIX COUNT STOCK: PREFIX1 to PREFIXCOUNT.
+# put_coupons NAME PREFIX COUNT STOCK [MORE_FIELDS]: PREFIX1 to PREFIXCOUNT.
 put_coupons() {
   curl -fsS --fail-early --no-progress-meter --parallel --parallel-max 8 -X PUT \
     -H "Authorization: Bearer $admin_token" -H 'Content-Type: application/json' \
-    -d "{\"title\": \"Load test\", \"totalStock\": $4}" \
+    -d "{\"title\": \"Load test\", \"totalStock\": $4${5:+, $5}}" \
     "${admin_url[$1]}/admin/v1/coupons/$2[1-$3]" >/dev/null
 }
 
@@ -100,6 +100,20 @@ seed_holders() {
     COMMIT"
   sql "${shop_of[$1]}" 'VACUUM ANALYZE claims'
   await "$1" on_shelf "$1" "$2"
+}
+
+# seed_history NAME COUNT: last year's claims, by buyers in no order, on 200 coupons that have ended.
+seed_history() {
+  note "  putting $2 claims into $1"
+  put_coupons "$1" past 200 "$2" '"endsAt": "2020-01-01T00:00:00Z"'
+  sql "${shop_of[$1]}" "SET synchronous_commit = off;
+    INSERT INTO claims (id, number, claimed_at, coupon_version, quantity, imported, coupon_id, buyer_id, request_key)
+      SELECT ('0160' || lpad(to_hex(n), 8, '0') || '7' || lpad(to_hex(n), 19, '0'))::uuid, n % ($2 / 200) + 1, 0, 1, 1,
+        false, 'past' || (n / ($2 / 200) + 1), left(md5(n::text), 8) || '-' || n, ''
+      FROM generate_series(0, $2 - 1) n;
+    UPDATE stocks SET sold = $2 / 200, made = $2 / 200 WHERE coupon_id LIKE 'past%'"
+  sql "${shop_of[$1]}" 'VACUUM ANALYZE claims'
+  sql postgres CHECKPOINT
 }
 
 # metric NAME PATTERN: the sum of the series that the extended regular expression matches.

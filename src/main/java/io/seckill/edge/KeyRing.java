@@ -36,7 +36,6 @@ final class KeyRing {
 
   private static final long WAIT_MILLIS = 2000;
 
-  
   private final AuthSettings settings;
   private final List<KeySource> sources;
   private final SingleFlight<String, Void> reading;
@@ -49,7 +48,7 @@ final class KeyRing {
 
   private KeyRing(Vertx vertx, AuthSettings settings, MeterRegistry meters) {
     failures = new Failures("keys", meters);
-    
+
     this.settings = settings;
     sources = KeySource.of(vertx, settings);
     reading = new SingleFlight<>(vertx.getOrCreateContext(), 1);

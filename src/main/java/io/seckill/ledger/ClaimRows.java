@@ -5,7 +5,6 @@ import io.seckill.coupon.Holding;
 import io.seckill.coupon.Status;
 import io.vertx.core.Future;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +45,6 @@ final class ClaimRows {
           + ", CASE WHEN status = 'expired' AND expired_at IS NULL THEN (SELECT moved_at FROM moves WHERE claim_id = claims.id AND moves.version = claims.version) END";
   private static final String SELECT = "SELECT " + CELLS + " FROM claims ";
 
-  /** CONCAT keeps the planner off the coupon's index, which looks as good on an empty table. */
-  static final String BY_OWNERS = "buyer_id IN (?) AND CONCAT(coupon_id) IN (?)";
-
-  /** As {@link #BY_OWNERS}, with a flag between that takes all the buyers' claims on any coupon. */
-  static final String BY_OWNERS_OR_ALL = "buyer_id IN (?) AND (? OR CONCAT(coupon_id) IN (?))";
-
   private ClaimRows() {}
 
   static Future<List<Holding>> where(Sql sql, String condition, @Nullable Object... args) {
@@ -70,10 +63,12 @@ final class ClaimRows {
         limit);
   }
 
-  /** The claims of these buyers on these coupons, and perhaps of other pairings of the two. */
-  static Future<ClaimsByBuyer> of(
-      Sql sql, Collection<String> buyerIds, Collection<String> couponIds) {
-    return where(sql, BY_OWNERS, buyerIds, couponIds).map(ClaimsByBuyer::new);
+  static Future<List<Holding>> of(Sql sql, Owners owners) {
+    return sql.select("SELECT " + CELLS + " FROM " + owners.from(), ClaimRows::read, owners.args());
+  }
+
+  static Future<List<Holding>> of(Sql sql, Owners owners, int limit) {
+    return of(sql, new Owners(owners.from() + " LIMIT ?", Sql.with(owners.args(), limit)));
   }
 
   static Future<Void> insert(Sql sql, List<Numbered> claims) {

@@ -63,8 +63,7 @@ public final class ClaimSearch {
     return couponIds.isEmpty()
         ? succeededFuture(List.of())
         : database.autoCommit(
-            sql ->
-                ClaimRows.where(sql, ClaimRows.BY_OWNERS + " LIMIT ?", buyerIds, couponIds, limit));
+            sql -> ClaimRows.of(sql, Owners.among(sql.dialect(), buyerIds, couponIds), limit));
   }
 
   /**

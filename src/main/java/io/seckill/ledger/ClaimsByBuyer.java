@@ -22,15 +22,18 @@ final class ClaimsByBuyer {
     versions = found.stream().mapToLong(holding -> holding.claim().version()).sum();
   }
 
-  /** The buyers' claims on these coupons, or on all if a campaign's limits need them. */
+  /** The buyers' claims on this coupon, or on all if a campaign's limits need them. */
   static Future<ClaimsByBuyer> read(
-      Sql sql, Collection<String> buyerIds, Collection<String> couponIds, boolean all) {
-    Future<List<Holding>> claims =
-        ClaimRows.where(sql, ClaimRows.BY_OWNERS_OR_ALL, buyerIds, all, couponIds);
+      Sql sql, Collection<String> buyerIds, String couponId, boolean all) {
+    return read(sql, Owners.of(sql.dialect(), buyerIds, couponId, all), all);
+  }
+
+  static Future<ClaimsByBuyer> read(Sql sql, Owners owners, boolean withCoupons) {
+    Future<List<Holding>> claims = ClaimRows.of(sql, owners);
     Future<List<LockedStock>> coupons =
-        all
+        withCoupons
             ? StockRows.where(
-                sql, "coupon_id IN (SELECT coupon_id FROM claims WHERE buyer_id IN (?))", buyerIds)
+                sql, "coupon_id IN (SELECT coupon_id FROM " + owners.from() + ")", owners.args())
             : succeededFuture(List.of());
     return Future.all(claims, coupons)
         .map(

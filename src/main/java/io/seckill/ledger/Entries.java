@@ -1,5 +1,7 @@
 package io.seckill.ledger;
 
+import io.seckill.client.Refused;
+
 import static io.vertx.core.Future.succeededFuture;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -184,13 +186,13 @@ public final class Entries {
     List<String> buyerIds = buyerIds(part);
     Future<LockedStock> stock = StockRows.one(sql, part.couponId(), locking);
     Future<List<EntryRow>> entries = EntryRow.of(sql, buyerIds, ids);
-    Future<ClaimsByBuyer> claims = ClaimsByBuyer.read(sql, buyerIds, ids, inCampaign);
+    Future<ClaimsByBuyer> claims = ClaimsByBuyer.read(sql, buyerIds, part.couponId(), inCampaign);
     return Future.all(stock, entries, claims)
         .compose(
             all ->
                 inCampaign == (stock.result().limitingCampaign() != null)
                     ? claims
-                    : ClaimsByBuyer.read(sql, buyerIds, ids, !inCampaign))
+                    : ClaimsByBuyer.read(sql, buyerIds, part.couponId(), !inCampaign))
         .map(held -> new Read(stock.result(), held, entries.result()));
   }
 

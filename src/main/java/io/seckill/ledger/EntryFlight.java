@@ -25,7 +25,7 @@ final class EntryFlight {
       """
       UPDATE stocks SET epoch = CASE WHEN coupon_version = ? AND direct_epoch = epoch AND draw_stage = ?
           AND sold >= total_stock - ? AND outcomes = ? AND entered <= ?
-          AND (SELECT COALESCE(SUM(version), 0) FROM claims WHERE %1$s) = ?
+          AND %1$s = ?
           AND (draw_stage <> 'open' OR draw_at > (%2$s))
           AND (closes_at IS NULL OR closes_at > (%2$s)) THEN epoch END,
         least_wanted = CASE WHEN least_wanted BETWEEN 1 AND ? THEN least_wanted ELSE ? END,
@@ -37,18 +37,13 @@ final class EntryFlight {
 
   private final Database database;
   private final boolean postgres;
-  private final String count;
+
   private final String insertArrays;
 
   EntryFlight(Database database) {
     this.database = database;
     postgres = database.dialect() instanceof Postgres;
-    count =
-        COUNT.formatted(
-            ClaimRows.BY_OWNERS_OR_ALL,
-            database.dialect().clockQuery(),
-            postgres ? "" : "LAST_INSERT_ID",
-            Tally.FOR_GOOD.toEpochMilli());
+
     insertArrays =
         EntryRow.NEW.types().stream()
             .map("unnest(?::%s[])"::formatted)
@@ -92,23 +87,30 @@ final class EntryFlight {
     int entries = batch.added().size();
     IntSummaryStatistics units =
         batch.added().stream().mapToInt(EntryRow::quantity).summaryStatistics();
+    Owners owners =
+        Owners.of(sql.dialect(), buyersRead, stock.couponId(), stock.limitingCampaign() != null);
     return sql.update(
-        count,
-        stock.couponVersion(),
-        stock.line().stage().text(),
-        stock.remaining(),
-        stock.line().outcomes(),
-        Entries.MAX_PER_COUPON - entries,
-        buyersRead,
-        stock.limitingCampaign() != null,
-        List.of(stock.couponId()),
-        batch.claims().versions(),
-        units.getMin(),
-        units.getMin(),
-        entries,
-        units.getSum(),
-        entries,
-        stock.couponId());
+        COUNT.formatted(
+            owners.sumOfVersions(),
+            sql.dialect().clockQuery(),
+            postgres ? "" : "LAST_INSERT_ID",
+            Tally.FOR_GOOD.toEpochMilli()),
+        Sql.joined(
+            Sql.row(
+                stock.couponVersion(),
+                stock.line().stage().text(),
+                stock.remaining(),
+                stock.line().outcomes(),
+                Entries.MAX_PER_COUPON - entries),
+            owners.args(),
+            Sql.row(
+                batch.claims().versions(),
+                units.getMin(),
+                units.getMin(),
+                entries,
+                units.getSum(),
+                entries,
+                stock.couponId())));
   }
 
   /** Each number is counted back from the last, which is the row's {@code entered} by now. */

@@ -67,7 +67,8 @@ record EntryRow(
   /** The entries of these buyers on these coupons, and perhaps of other pairings of the two. */
   static Future<List<EntryRow>> of(
       Sql sql, Collection<String> buyerIds, Collection<String> couponIds) {
-    return where(sql, ClaimRows.BY_OWNERS, buyerIds, couponIds);
+    // CONCAT keeps the planner off the coupon's index, which looks as good on an empty table.
+    return where(sql, "buyer_id IN (?) AND CONCAT(coupon_id) IN (?)", buyerIds, couponIds);
   }
 
   static Future<List<EntryRow>> numbered(Sql sql, String couponId, List<Integer> numbers) {

@@ -9,6 +9,7 @@ import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /**
  * Replaces a buyer's id in the ledger, a coupon or a list at a time. It is safe to stop and to
@@ -35,14 +36,16 @@ public final class Erasures {
   public Future<Erased> erase(String buyerId, String actor) {
     String replacement = "erased-" + UUID.randomUUID();
     AtomicInteger claims = new AtomicInteger();
+    Owners owner = Owners.anywhere(database.dialect(), List.of(buyerId));
     return database
         .autoCommit(
             sql ->
                 sql.select(
-                    "SELECT coupon_id FROM claims WHERE buyer_id = ? UNION SELECT coupon_id FROM entries WHERE buyer_id = ?",
+                    "SELECT coupon_id FROM "
+                        + owner.from()
+                        + " UNION SELECT coupon_id FROM entries WHERE buyer_id = ?",
                     Cells::text,
-                    buyerId,
-                    buyerId))
+                    Sql.with(owner.args(), buyerId)))
         .compose(
             couponIds ->
                 Loops.each(
@@ -71,10 +74,12 @@ public final class Erasures {
    */
   private static Future<Integer> inClaims(
       Sql sql, String couponId, String buyerId, String replacement, boolean mayWait) {
-    String own = " WHERE buyer_id = ? AND CONCAT(coupon_id) = ?";
+    Owners owner = Owners.of(sql.dialect(), List.of(buyerId), couponId, false);
+    Supplier<Future<List<UUID>>> own =
+        () -> sql.select("SELECT id FROM " + owner.from(), Cells::uuid, owner.args());
     String id = sql.dialect() instanceof Postgres ? "id::text" : "HEX(id)";
     // In the order in which a move takes its locks.
-    return sql.select("SELECT id FROM claims" + own, Cells::uuid, buyerId, couponId)
+    return own.get()
         .compose(
             ids ->
                 ids.isEmpty()
@@ -89,18 +94,19 @@ public final class Erasures {
         .compose(
             stock -> {
               stock.epochs().raise();
-              Future<Integer> changed =
-                  sql.update(
-                      "UPDATE claims SET buyer_id = ?, request_key = CASE WHEN request_key <> '' THEN "
-                          + id
-                          + " ELSE request_key END"
-                          + own,
-                      replacement,
-                      buyerId,
-                      couponId);
-              return Future.all(changed, StockRows.save(sql, List.of(stock)), sql.commit())
-                  .compose(done -> changed);
-            });
+              return StockRows.save(sql, List.of(stock)).compose(saved -> own.get());
+            })
+        .compose(
+            ids ->
+                ids.isEmpty()
+                    ? succeededFuture(0)
+                    : sql.update(
+                        "UPDATE claims SET buyer_id = ?, request_key = CASE WHEN request_key <> '' THEN "
+                            + id
+                            + " ELSE request_key END WHERE id IN (?)",
+                        replacement,
+                        ids))
+        .compose(changed -> sql.commit().map(changed));
   }
 
   /** An entry that waits leaves the line. */

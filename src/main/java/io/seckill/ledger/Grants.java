@@ -43,7 +43,7 @@ public final class Grants {
                 StockRows.one(sql, couponId, Locking.waitOrFail(mayWait))
                     .compose(
                         stock ->
-                            ClaimRows.of(sql, List.of(grant.buyerId()), List.of(couponId))
+                            ClaimsByBuyer.read(sql, List.of(grant.buyerId()), couponId, false)
                                 .map(all -> all.by(couponId, grant.buyerId()))
                                 .compose(
                                     held -> {

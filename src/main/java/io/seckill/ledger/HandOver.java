@@ -108,7 +108,7 @@ final class HandOver {
                       : ClaimsByBuyer.read(
                           sql,
                           Lists.transform(entries, EntryRow::buyerId),
-                          List.of(couponId),
+                          couponId,
                           stock.limitingCampaign() != null);
               Future<?> codes =
                   UploadedCodes.read(

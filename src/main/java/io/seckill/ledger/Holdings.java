@@ -2,8 +2,8 @@ package io.seckill.ledger;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Holding;
@@ -13,12 +13,11 @@ import io.seckill.flow.Loops;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -105,16 +104,18 @@ public final class Holdings {
   }
 
   private Future<List<List<Holding>>> read(List<Question> questions) {
-    Set<String> buyerIds = questions.stream().map(Question::buyerId).collect(toSet());
-    Set<@Nullable String> couponIds = new HashSet<>();
-    questions.forEach(question -> couponIds.add(question.couponId()));
+    List<Owners.Pair> pairs = new ArrayList<>();
+    for (Question question : questions) {
+      if (question.couponId() != null) {
+        pairs.add(new Owners.Pair(question.buyerId(), question.couponId()));
+      }
+    }
+    Owners owners =
+        pairs.size() == questions.size()
+            ? Owners.of(database.dialect(), pairs)
+            : Owners.anywhere(database.dialect(), Lists.transform(questions, Question::buyerId));
     return database
-        .autoCommit(
-            sql ->
-                couponIds.contains(null)
-                    ? ClaimRows.where(sql, "buyer_id IN (?) LIMIT ?", buyerIds, MAX_ROWS)
-                    : ClaimRows.where(
-                        sql, ClaimRows.BY_OWNERS + " LIMIT ?", buyerIds, couponIds, MAX_ROWS))
+        .autoCommit(sql -> ClaimRows.of(sql, owners, MAX_ROWS))
         .map(
             found -> {
               if (found.size() == MAX_ROWS) {

@@ -84,8 +84,8 @@ public final class Imports {
             Lists.partition(holders, CHUNK),
             1,
             chunk ->
-                ClaimRows.of(
-                        sql, Lists.transform(chunk, Holder::buyerId), List.of(stock.couponId()))
+                ClaimsByBuyer.read(
+                        sql, Lists.transform(chunk, Holder::buyerId), stock.couponId(), false)
                     .compose(held -> UploadedCodes.read(sql, stock, units(chunk, stock)).map(held))
                     .map(held -> claims.decide(chunk, held))
                     .compose(rows -> dryRun ? succeededFuture() : rows.write(sql)))

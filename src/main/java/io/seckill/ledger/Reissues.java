@@ -80,8 +80,7 @@ public final class Reissues {
       return succeededFuture(new Reissued(0, 0));
     }
     List<String> buyerIds = Lists.transform(candidates, holding -> holding.claim().buyerId());
-    return ClaimsByBuyer.read(
-            sql, buyerIds, List.of(stock.couponId()), stock.limitingCampaign() != null)
+    return ClaimsByBuyer.read(sql, buyerIds, stock.couponId(), stock.limitingCampaign() != null)
         .compose(
             held -> {
               List<ClaimRows.Numbered> made = new ArrayList<>();

@@ -49,8 +49,7 @@ final class Settlement {
   private final Instant now;
   private final List<Decision> decisions = new ArrayList<>();
   private final List<ClaimRows.Numbered> confirmed = new ArrayList<>();
-  private final Set<String> couponIds;
-  private final List<String> buyerIds;
+  private final List<Request> requests;
   private final Set<String> campaigns;
   private boolean needsLock;
 
@@ -69,8 +68,7 @@ final class Settlement {
     this.held = held;
     this.campaigns = campaigns;
     this.now = now;
-    couponIds = couponIds(requests);
-    buyerIds = buyerIds(requests);
+    this.requests = requests;
     for (Request request : requests) {
       LockedStock stock = stocks.get(request.couponId());
       if (stock == null) {
@@ -93,7 +91,7 @@ final class Settlement {
             : Campaigns.lock(sql, campaigns, locking);
     Future<Map<String, LockedStock>> stocks = StockRows.read(sql, couponIds, locking);
     Future<ClaimsByBuyer> claims =
-        ClaimsByBuyer.read(sql, buyerIds(requests), couponIds, !campaigns.isEmpty());
+        ClaimsByBuyer.read(sql, owners(sql.dialect(), requests, campaigns), !campaigns.isEmpty());
     return Future.all(locked, stocks, claims)
         .map(read -> new Reading(requests, stocks.result(), claims.result(), locked.result()));
   }
@@ -104,8 +102,13 @@ final class Settlement {
     return couponIds;
   }
 
-  private static List<String> buyerIds(List<Request> requests) {
-    return requests.stream().map(request -> request.ticket().buyerId()).toList();
+  private static Owners owners(Dialect dialect, List<Request> requests, Set<String> campaigns) {
+    return campaigns.isEmpty()
+        ? Owners.of(
+            dialect,
+            Lists.transform(
+                requests, each -> new Owners.Pair(each.ticket().buyerId(), each.couponId())))
+        : Owners.anywhere(dialect, Lists.transform(requests, each -> each.ticket().buyerId()));
   }
 
   private Decision decide(Request request, LockedStock stock) {
@@ -163,13 +166,9 @@ final class Settlement {
     return stocks;
   }
 
-  /** Whose claims the decisions rest on: those of {@link #buyersRead} on these coupons. */
-  Set<String> couponsRead() {
-    return couponIds;
-  }
-
-  List<String> buyersRead() {
-    return buyerIds;
+  /** Whose claims the decisions rest on. */
+  Owners owners(Dialect dialect) {
+    return owners(dialect, requests, campaigns);
   }
 
   /** The sum of those claims' versions. Any new claim or move among them raises it. */

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ final class SettlementFlight {
       epoch = CASE WHEN epoch = %s AND coupon_version = %s AND direct_epoch = %s AND opens_at = %s
         AND sold + %s < total_stock AND (code_pool = 0 OR sold = %s)
         AND least_wanted NOT BETWEEN 1 AND total_stock - sold
-        AND (SELECT COALESCE(SUM(version), 0) FROM claims WHERE %s) = ?
+        AND %s = ?
         AND (direct_epoch <> epoch OR closes_at IS NULL OR closes_at > (%s)) THEN epoch END""";
 
   /** {@code shift} is how many claims others have made since the row was read. */
@@ -67,35 +68,40 @@ final class SettlementFlight {
   private final Database database;
   private final Outbox outbox;
   private final boolean postgres;
-  private final String statement;
+  private final Map<String, String> statements = new ConcurrentHashMap<>();
 
   SettlementFlight(Database database, Outbox outbox) {
     this.database = database;
     this.outbox = outbox;
     postgres = database.dialect() instanceof Postgres;
+  }
+
+  private String statement(Owners owners) {
+    return statements.computeIfAbsent(owners.from(), from -> statement(owners.sumOfVersions()));
+  }
+
+  private String statement(String versions) {
     String clock = database.dialect().clockQuery();
     Table claims = ClaimRows.NEW;
-    statement =
-        postgres
-            ? POSTGRES.formatted(
-                CHECK.formatted(
-                    "a_epoch",
-                    "a_version",
-                    "a_direct",
-                    "a_opens",
-                    "a_units",
-                    "a_sold",
-                    ClaimRows.BY_OWNERS_OR_ALL,
-                    clock),
-                claims.columnList(),
-                claims.columnList(),
-                Streams.zip(
-                        claims.types().stream(),
-                        claims.columns().stream(),
-                        "unnest(?::%s[]) AS %s"::formatted)
-                    .collect(joining(", ")))
-            : MYSQL.formatted(
-                CHECK.formatted("?", "?", "?", "?", "?", "?", ClaimRows.BY_OWNERS_OR_ALL, clock));
+    return postgres
+        ? POSTGRES.formatted(
+            CHECK.formatted(
+                "a_epoch",
+                "a_version",
+                "a_direct",
+                "a_opens",
+                "a_units",
+                "a_sold",
+                versions,
+                clock),
+            claims.columnList(),
+            claims.columnList(),
+            Streams.zip(
+                    claims.types().stream(),
+                    claims.columns().stream(),
+                    "unnest(?::%s[]) AS %s"::formatted)
+                .collect(joining(", ")))
+        : MYSQL.formatted(CHECK.formatted("?", "?", "?", "?", "?", "?", versions, clock));
   }
 
   /** Answers false if it wrote nothing, because the check failed or a row was locked. */
@@ -133,12 +139,10 @@ final class SettlementFlight {
   }
 
   private Future<?> writeAll(Sql sql, Settlement settlement, List<Part> parts) {
-    List<@Nullable Object> args = new ArrayList<>();
+    Owners owners = settlement.owners(sql.dialect());
+    List<@Nullable Object> args = new ArrayList<>(Arrays.asList(owners.args()));
     Collections.addAll(
         args,
-        settlement.buyersRead(),
-        !settlement.campaigns().isEmpty(),
-        settlement.couponsRead(),
         settlement.versionsSeen(),
         Lists.transform(parts, part -> part.stock().couponId()),
         Lists.transform(parts, part -> part.stock().epoch()),
@@ -152,7 +156,7 @@ final class SettlementFlight {
     args.addAll(
         Postgres.columns(
             ClaimRows.NEW, settlement.confirmed().stream().map(ClaimRows.Numbered::row).toList()));
-    return sql.update(statement, args.toArray());
+    return sql.update(statement(owners), args.toArray());
   }
 
   private Future<?> write(Sql sql, Settlement settlement, Part part) {
@@ -163,23 +167,20 @@ final class SettlementFlight {
       values.add(Arrays.asList(part.claims().get(i).unnumbered()));
       values.add(i + 1);
     }
+    Owners owners = settlement.owners(sql.dialect());
     return Future.all(
         sql.update(
-            statement,
-            stock.epoch(),
-            stock.couponVersion(),
-            stock.epochs().directEpoch(),
-            stock.epochs().opensAt(),
-            part.units(),
-            part.soldBefore(),
-            settlement.buyersRead(),
-            !settlement.campaigns().isEmpty(),
-            settlement.couponsRead(),
-            settlement.versionsSeen(),
-            part.units(),
-            count,
-            count,
-            stock.couponId()),
+            statement(owners),
+            Sql.joined(
+                Sql.row(
+                    stock.epoch(),
+                    stock.couponVersion(),
+                    stock.epochs().directEpoch(),
+                    stock.epochs().opensAt(),
+                    part.units(),
+                    part.soldBefore()),
+                owners.args(),
+                Sql.row(settlement.versionsSeen(), part.units(), count, count, stock.couponId()))),
         sql.update(
             "INSERT INTO claims ("
                 + ClaimRows.NEW.columnList()

@@ -40,7 +40,7 @@ final class Settlements {
   /** In tickets. Past the queue, a shelf's claims stay pending for the sweeper. */
   static final Lanes.Bounds LANES = new Lanes.Bounds(1, 3, 2048, 2048, 100_000);
 
-  /** A batch spread wider than this has no hot row, and a flight would cost more than it saves. */
+  /** MySQL's flight has statements for each coupon. Past this, they cost more than they save. */
   private static final int MAX_COUPONS_IN_FLIGHT = 32;
 
   /** Once a batch had a buyer with claims, this many more read first: a miss costs more. */
@@ -137,7 +137,8 @@ final class Settlements {
     Set<String> couponIds = Settlement.couponIds(requests);
     List<Seen> last = couponIds.stream().map(seen::remove).filter(Objects::nonNull).toList();
     int batchesThatLock = last.stream().mapToInt(Seen::batchesThatLock).max().orElse(0);
-    if (couponIds.size() > MAX_COUPONS_IN_FLIGHT || batchesThatLock > 0) {
+    if ((couponIds.size() > MAX_COUPONS_IN_FLIGHT && database.dialect() instanceof Mysql)
+        || batchesThatLock > 0) {
       return underLocks(requests, mayWait, batchesThatLock - 1);
     }
     int batchesThatRead = last.stream().mapToInt(Seen::batchesThatRead).max().orElse(0);

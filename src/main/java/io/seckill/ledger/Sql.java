@@ -117,6 +117,11 @@ final class Sql {
     return first == null ? succeededFuture(answer.result()) : failedFuture(first);
   }
 
+  /** The arguments of a statement that is put together from parts. */
+  static @Nullable Object[] joined(@Nullable Object[]... parts) {
+    return Arrays.stream(parts).flatMap(Arrays::stream).toArray();
+  }
+
   /** A row with more cells at its end. */
   static @Nullable Object[] with(@Nullable Object[] row, @Nullable Object... more) {
     @Nullable Object[] longer = Arrays.copyOf(row, row.length + more.length);

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code stocks} table, to and from {@link LockedStock}s. */
 final class StockRows {
@@ -25,7 +26,7 @@ final class StockRows {
 
   private StockRows() {}
 
-  static Future<List<LockedStock>> where(Sql sql, String condition, Object... args) {
+  static Future<List<LockedStock>> where(Sql sql, String condition, @Nullable Object... args) {
     return sql.select(SELECT + condition, LockedStock::new, args);
   }
 

@@ -1,0 +1,140 @@
+package io.seckill.ledger;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.seckill.flow.Ticker;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * PostgreSQL's unique index of claims by buyer. Buyers come in no order, so a sale writes all over
+ * it. It is therefore cut into parts by a hash of the coupon, and a sale touches only one. More
+ * parts would slow a read of a buyer's claims on all coupons, which seeks in each.
+ *
+ * <p>A ledger from before migration V10 has an index in one piece. It serves every query too, and
+ * release 0.1.0 needs it, so it is replaced only once that has gone, while selling goes on.
+ */
+public final class OwnerIndex {
+  static final int PARTS = 8;
+
+  private static final Logger LOG = LoggerFactory.getLogger(OwnerIndex.class);
+
+  private static final String OLD =
+      "SELECT 1 FROM pg_constraint WHERE conrelid = 'claims'::regclass AND conname = 'one_claim_per_key'";
+
+  private static final String NEW =
+      "SELECT 1 FROM pg_index WHERE indexrelid = to_regclass('claims_by_owner')";
+
+  private static final String BUILDING =
+      "SELECT 1 FROM pg_stat_progress_create_index WHERE datname = current_database()"
+          + " AND relid = 'claims'::regclass";
+
+  private final Vertx vertx;
+  private final Address address;
+  private volatile boolean replaced;
+
+  public OwnerIndex(Vertx vertx, DatabaseSettings settings) {
+    this.vertx = vertx;
+    address = settings.address();
+    replaced = !(address.dialect() instanceof Postgres);
+  }
+
+  static String part(String couponId) {
+    return "(hashtext(" + couponId + ") & " + (PARTS - 1) + ")";
+  }
+
+  /** Tries once a minute, whenever {@code oldGateways} counts none. */
+  public void replaceAfter(Supplier<Future<Long>> oldGateways) {
+    Ticker.start(
+        vertx,
+        "Replacing the index of claims by buyer",
+        Duration.ofMinutes(1),
+        () -> replaceAfterAll(oldGateways));
+  }
+
+  Future<?> replaceAfterAll(Supplier<Future<Long>> oldGateways) {
+    return replaced
+        ? succeededFuture()
+        : address
+            .primary()
+            .find(vertx, address)
+            .compose(
+                host ->
+                    oldGateways
+                        .get()
+                        .compose(old -> old > 0 ? succeededFuture() : inBackground(host)));
+  }
+
+  /** It may take longer than any worker of Vert.x should. */
+  private Future<?> inBackground(Address host) {
+    Promise<Void> done = Promise.promise();
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                replaced = replace(host);
+                done.complete();
+              } catch (SQLException | RuntimeException failure) {
+                done.fail(failure);
+              }
+            },
+            "owner-index");
+    thread.setDaemon(true);
+    thread.start();
+    return done.future();
+  }
+
+  /** Any instance may repeat it. Two that build at once may fail, and one then starts again. */
+  private static boolean replace(Address host) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection(
+                host.dialect().jdbcUrl(host),
+                host.server().getUser(),
+                host.server().getPassword());
+        Statement sql = connection.createStatement()) {
+      if (!finds(sql, OLD)) {
+        return true;
+      }
+      if (finds(sql, BUILDING)) {
+        return false;
+      }
+      if (finds(sql, NEW + " AND NOT indisvalid")) {
+        sql.execute("DROP INDEX CONCURRENTLY IF EXISTS claims_by_owner");
+      }
+      if (!finds(sql, NEW)) {
+        LOG.info("Building a new index of claims by buyer. Selling goes on meanwhile");
+        sql.execute(
+            "CREATE UNIQUE INDEX CONCURRENTLY claims_by_owner ON claims ("
+                + part("coupon_id")
+                + ", buyer_id, coupon_id, request_key)");
+      }
+      // Claims queue behind this lock, so it gives up soon.
+      connection.setAutoCommit(false);
+      sql.execute("SET LOCAL lock_timeout = '100ms'");
+      sql.execute("ALTER TABLE claims DROP CONSTRAINT IF EXISTS one_claim_per_key");
+      if (!finds(sql, NEW + " AND indisvalid")) {
+        connection.rollback();
+        return false;
+      }
+      connection.commit();
+      LOG.info("The index of claims by buyer is replaced");
+      return true;
+    }
+  }
+
+  private static boolean finds(Statement sql, String query) throws SQLException {
+    try (ResultSet rows = sql.executeQuery(query)) {
+      return rows.next();
+    }
+  }
+}

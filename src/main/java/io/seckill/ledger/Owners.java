@@ -1,0 +1,73 @@
+package io.seckill.ledger;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds claims by their buyers. PostgreSQL is told where to seek for each buyer, since its index is
+ * in parts ({@link OwnerIndex}) and a plan made on an empty table would scan a whole one.
+ *
+ * @param from follows {@code FROM}, and gives rows of {@code claims}. It may give those of other
+ *     pairings of the buyers and coupons too, but the same ones each time.
+ */
+record Owners(String from, @Nullable Object[] args) {
+  /** A buyer's claims on one coupon. */
+  record Pair(String buyerId, String couponId) {}
+
+  private static final String SEEK =
+      "%s, LATERAL (SELECT * FROM claims WHERE "
+          + OwnerIndex.part("coupon_id")
+          + " = %s AND buyer_id = o_buyer%s OFFSET 0) claims";
+
+  /** CONCAT keeps the planner off the coupon's index, which looks as good on an empty table. */
+  private static final String ON_COUPONS = " AND CONCAT(coupon_id) IN (?)";
+
+  private static final String PAIRS =
+      SEEK.formatted(
+          "(SELECT unnest(?::text[]) AS o_buyer, unnest(?::text[]) AS o_coupon) o",
+          OwnerIndex.part("o_coupon"),
+          " AND CONCAT(coupon_id) = o_coupon");
+
+  private static final String EVERY_PART =
+      "generate_series(0, " + (OwnerIndex.PARTS - 1) + ") o_part, unnest(?::text[]) o_buyer";
+
+  private static final String ANYWHERE = SEEK.formatted(EVERY_PART, "o_part", "");
+  private static final String AMONG = SEEK.formatted(EVERY_PART, "o_part", ON_COUPONS);
+  private static final String BUYERS = "claims WHERE buyer_id IN (?)";
+
+  static Owners of(Dialect dialect, Collection<Pair> pairs) {
+    List<Pair> distinct = ImmutableSet.copyOf(pairs).asList();
+    List<String> buyerIds = Lists.transform(distinct, Pair::buyerId);
+    List<String> couponIds = Lists.transform(distinct, Pair::couponId);
+    return dialect instanceof Postgres
+        ? new Owners(PAIRS, Sql.row(buyerIds, couponIds))
+        : new Owners(BUYERS + ON_COUPONS, Sql.row(buyerIds, Set.copyOf(couponIds)));
+  }
+
+  /** On one coupon, or on all if a campaign's limits need them. */
+  static Owners of(Dialect dialect, Collection<String> buyerIds, String couponId, boolean all) {
+    return all
+        ? anywhere(dialect, buyerIds)
+        : of(dialect, buyerIds.stream().map(buyerId -> new Pair(buyerId, couponId)).toList());
+  }
+
+  static Owners anywhere(Dialect dialect, Collection<String> buyerIds) {
+    return new Owners(
+        dialect instanceof Postgres ? ANYWHERE : BUYERS, Sql.row(Set.copyOf(buyerIds)));
+  }
+
+  static Owners among(Dialect dialect, Collection<String> buyerIds, Collection<String> couponIds) {
+    return new Owners(
+        dialect instanceof Postgres ? AMONG : BUYERS + ON_COUPONS,
+        Sql.row(Set.copyOf(buyerIds), couponIds));
+  }
+
+  /** Any new claim or move among them raises it. */
+  String sumOfVersions() {
+    return "(SELECT COALESCE(SUM(version), 0) FROM " + from + ")";
+  }
+}
