@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A signed token in every request, against HAProxy, which checks the same tokens and does nothing
-# else. An answer of the gateway counts only if it checked a signature for it.
+# else. A run counts only if the gateway checked a signature for each answer.
 lengths 5 3 8
 
 tokens_checked() { metric "$1" '^seckill_edge_tokens_checked_total'; }
@@ -15,6 +15,8 @@ tokens_turn() {
     return
   fi
   [[ $1 == sold-out ]] || name=whole
+  echo >>"$work/public.pem" # New keys make a gateway forget the tokens of its last run.
+  sleep 0.5
   before=$(tokens_checked "$name")
   if [[ $1 == sold-out ]]; then
     run_refusals "$algorithm-$1" "$name" gone sold_out
@@ -27,10 +29,12 @@ tokens_turn() {
 
 for algorithm in RS256 ES256; do
   folder=$(signed_tokens $algorithm 200000) keys=(sold-out haproxy)
-  signed=(SECKILL_AUTH_MODE=jwt SECKILL_AUTH_JWT_KEY_FILE="$folder/public.pem")
+  cp "$folder/public.pem" "$work"
+  signed=(SECKILL_AUTH_MODE=jwt SECKILL_AUTH_JWT_KEY_FILE="$work/public.pem" SECKILL_AUTH_JWKS_REFRESH=400ms)
   start_haproxy haproxy-$algorithm $algorithm "$folder/public.pem"
   start_gateway $algorithm $algorithm "${signed[@]}"
-  TOKENS=$folder/tokens sell_out $algorithm gone
+  put_coupon $algorithm gone 1 '"soldStock": 1' # A winner's token would come again.
+  TOKENS=$folder/tokens warm_up $algorithm gone
   if [[ $algorithm == ES256 ]]; then
     keys+=(wins)
     start_gateway whole whole "${signed[@]}" SECKILL_LIMITS_ENABLED=true SECKILL_EVENTS_RETENTION=7d
