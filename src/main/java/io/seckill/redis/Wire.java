@@ -2,6 +2,7 @@ package io.seckill.redis;
 
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.seckill.flow.Busy;
 import io.vertx.core.Completable;
 import io.vertx.core.internal.net.NetSocketInternal;
@@ -47,6 +48,11 @@ final class Wire implements ParserHandler {
     this.timeoutTicks = timeoutTicks;
     socket.handler(
         new RESPParser(this, new RESPParserOptions().setMaxMultiCount(MAX_REPLY_ELEMENTS)));
+    // The commands of one turn, such as many coupons' takes, leave in one write.
+    ((NetSocketInternal) socket)
+        .channelHandlerContext()
+        .pipeline()
+        .addFirst(new FlushConsolidationHandler(MAX_IN_FLIGHT, true));
     socket.exceptionHandler(this::fail);
     socket.closeHandler(closed -> end("closed the connection"));
   }
