@@ -24,7 +24,12 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class Settler {
   /** Nobody waits for a removal, so a few more milliseconds save Redis a call for each batch. */
-  private static final Batcher.Bounds REMOVALS = new Batcher.Bounds(1024, 50_000, 20);
+  private static final Batcher.Bounds REMOVALS = new Batcher.Bounds(8192, 50_000, 20);
+
+  /** Each shard costs a call of its own, so many shards are let gather more. */
+  private static final int SHARDS_PER_MILLISECOND = 2;
+
+  private static final int MAX_REST_MILLIS = 200;
 
   private final Vertx vertx;
   private final Ledger ledger;
@@ -36,7 +41,7 @@ public final class Settler {
     failures = new Failures("sweep", metrics);
     this.vertx = vertx;
     this.ledger = ledger;
-    removals = new Batcher<>(vertx.getOrCreateContext(), REMOVALS, Settler::remove);
+    removals = new Batcher<>(vertx.getOrCreateContext(), REMOVALS, this::removeAndRest);
   }
 
   /** The claims that stand, by id. Buyers do not wait for the entry to leave the shelf. */
@@ -52,6 +57,13 @@ public final class Settler {
   /** An entry that stays is found by the next sweep, which settles it again to no effect. */
   private void removeLater(Pending pending) {
     failures.watch(pending.handout().couponId(), removals.add(pending));
+  }
+
+  private Future<List<Pending>> removeAndRest(List<Pending> entries) {
+    long rest = entries.stream().map(Pending::shard).distinct().count() / SHARDS_PER_MILLISECOND;
+    return rest == 0
+        ? remove(entries)
+        : remove(entries).eventually(() -> vertx.timer(Math.min(rest, MAX_REST_MILLIS)));
   }
 
   private static Future<List<Pending>> remove(List<Pending> entries) {
