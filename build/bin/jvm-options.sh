@@ -10,7 +10,11 @@ jvm_options() {
   case $1 in
     serve | dev | rush)
       collector=-XX:+UseParallelGC
-      options="$options -XX:+ExitOnOutOfMemoryError -XX:InitialRAMPercentage=100 -XX:MetaspaceSize=128m"
+      options="$options -XX:+ExitOnOutOfMemoryError -XX:InitialRAMPercentage=100 -XX:MetaspaceSize=128m -Xlog:cds*=off"
+      # With less inlining the compiler is done in half the time, and the code is no slower. While
+      # it is behind, the rest runs without the counters that it would need.
+      options="$options -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000 -XX:MaxInlineLevel=9"
+      options="$options -XX:Tier3DelayOn=1 -XX:Tier3DelayOff=0"
       # Where Linux gives huge pages only on request, ask for them.
       if grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
         options="$options -XX:+UseTransparentHugePages"
@@ -28,6 +32,23 @@ jvm_options() {
   esac
   printf '%s\n' "$options"
 }
+
+# class_archive JAVA JAR COMMAND: prints the option by which `serve` starts from an archive of its
+# classes, or writes one beside the jar when it is first stopped. Prints nothing where it cannot.
+class_archive() (
+  [ "$3" = serve ] || exit 0
+  case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in *agent* | *Archive* | *-Xshare*) exit 0 ;; esac
+  # An archive fits one build on one runtime.
+  archive=$2.$(ls -lLi "$(command -v "$1")" "$2" | cksum | cut -d ' ' -f 1).jsa
+  # shellcheck disable=SC2086
+  if [ -s "$archive" ]; then
+    echo "-XX:SharedArchiveFile=$archive"
+  elif [ -w "${2%/*}" ] && "$1" ${JAVA_OPTS:-} -Xshare:on -version >/dev/null 2>&1; then
+    set +f
+    rm -f "$2".*.jsa
+    echo "-XX:ArchiveClassesAtExit=$archive"
+  fi
+)
 
 # heap_megabytes OPTIONS: 512, or their initial heap if that is larger, which the JVM would refuse.
 heap_megabytes() {

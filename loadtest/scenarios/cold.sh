@@ -20,10 +20,15 @@ cold_turn() {
   stop cold
 }
 
+# The first start of a build has no archive of its classes, and writes one as it stops.
+cold_began=$EPOCHREALTIME
+start_gateway gateway
+echo "  Seconds from the first launch to ready, with any build and migration: $(calc "$EPOCHREALTIME - $cold_began" 1)"
+stop gateway
 start_gateway gateway
 prepare_wins gateway
 alternate cold_turn cold warm
 
 table 'Wins in the first 3 s after /readyz' cold warm
 versus rate cold warm '>=' 0.7
-echo "  Seconds from launch to ready: $(median cold.start)"
+target 'Seconds from launch to ready' "$(median cold.start)" '<=' 8

@@ -9,7 +9,7 @@ prepare_wins on-mariadb on-postgres
 alternate mysql_turn on-mariadb on-postgres
 
 table 'Wins on each ledger' on-mariadb on-postgres
-versus rate on-mariadb on-postgres '>=' 0.6
+versus rate on-mariadb on-postgres '>=' 0.75
 stop on-mariadb
 stop on-postgres
 stop mariadb KILL

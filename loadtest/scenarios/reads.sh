@@ -25,7 +25,7 @@ done
 alternate reads_turn "${keys[@]}"
 
 table "Reads of a hot coupon (bare is the ceiling, serving the same ${#page} bytes)" "${keys[@]}"
-versus rate gateway:1k bare:1k '>=' 0.8
+versus rate gateway:1k bare:1k '>=' 0.9
 versus rate gateway:20k uncached:20k '>=' 3
 stop bare
 stop uncached

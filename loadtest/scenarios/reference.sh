@@ -1,29 +1,39 @@
 # shellcheck shell=bash
 # Two million buyers for 1,000 units. Each connection has one request unanswered as wrk stops,
-# and wrk asks for one more to check its script.
+# and wrk asks for one more to check its script. Signed tokens come round ten times, too seldom for
+# the cache, so there winners also get their claims back.
 reference_turn() {
-  local coupon=reference-$runs won lost units
-  put_coupon gateway "$coupon" 1000
-  won=$(answers gateway won)
-  lost=$(answers gateway sold_out)
+  local coupon=reference-$runs TOKENS=${reference_tokens[$1]:-} outcome before answered
+  put_coupon "$1" "$coupon" 1000
+  outcome='^seckill_claims_total.*"(won|repeated|sold_out)"'
+  before=$(metric "$1" "$outcome")
   await_quiet
-  start_clocks gateway
-  REQUESTS=$((2000000 + 257)) crowd "${url[gateway]}" "$coupon" 3600
-  won=$(($(answers gateway won | cut -d ' ' -f 1) - ${won% *}))
-  lost=$(($(answers gateway sold_out | cut -d ' ' -f 1) - ${lost% *}))
-  record_run gateway gateway $((won + $(least "$lost" "$refused")))
-  record reference.seconds "$elapsed"
-  units=$(audited_sold gateway "$coupon")
-  ((units == 1000 && requests - refused == 1000)) ||
-    die "$((requests - refused)) buyers were not refused, and $units of 1000 units were sold"
+  start_clocks "$1"
+  REQUESTS=$((2000000 + 257)) crowd "${url[$1]}" "$coupon" 3600
+  record_run "$1" "$1" "$(least "$requests" $(($(metric "$1" "$outcome") - before)))"
+  record "reference.$1.seconds" "$elapsed"
+  answered=$((requests - refused))
+  (($(audited_sold "$1" "$coupon") == 1000)) || die "$1 did not sell exactly its 1000 units"
+  [[ $TOKENS ]] || ((answered == 1000)) || die "$answered buyers were not refused"
 }
 
+declare -A reference_tokens=()
 start_gateway gateway
-put_coupon gateway rehearsal 100000
-warm_up gateway rehearsal
-alternate reference_turn gateway
+for algorithm in RS256 ES256; do
+  folder=$(signed_tokens $algorithm 200000)
+  reference_tokens[$algorithm]=$folder/tokens
+  start_gateway $algorithm $algorithm SECKILL_AUTH_MODE=jwt SECKILL_AUTH_JWT_KEY_FILE="$folder/public.pem"
+done
+for name in gateway RS256 ES256; do
+  put_coupon $name rehearsal 10000
+  TOKENS=${reference_tokens[$name]:-} warm_up $name rehearsal
+done
+alternate reference_turn gateway RS256 ES256
 
-table 'The reference sale' gateway
-echo "  Seconds for two million requests: $(median reference.seconds). Each audit was consistent, with 1,000 sold."
-echo "  CPU us per request: gateway $(median reference.gateway.cpu), Redis $(median reference.gateway.redis)," \
-  "ledger $(median reference.gateway.ledger)"
+table 'The reference sale. Each audit was consistent, with 1,000 sold.' gateway RS256 ES256
+for name in gateway RS256 ES256; do
+  echo "  $name: $(median reference.$name.seconds) s; Redis $(median reference.$name.redis) us," \
+    "ledger $(median reference.$name.ledger) us"
+done
+stop RS256
+stop ES256

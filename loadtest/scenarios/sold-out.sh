@@ -35,6 +35,6 @@ statements=$(($(sql_statements gateway) - statements))
 
 table 'Sold-out answers' gateway "${rivals[@]}"
 versus rate gateway nginx '>=' 2
-versus rate gateway ceiling '>=' 0.8
+versus rate gateway ceiling '>=' 0.9
 target 'Redis commands per 100 requests' "$(median sold-out.commands)" '<' 1
 echo "  SQL statements in a run: $(median sold-out.statements); in as long with no requests: $statements"

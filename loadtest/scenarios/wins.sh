@@ -8,7 +8,7 @@ prepare_wins gateway "${rivals[@]}"
 alternate wins_turn gateway "${rivals[@]}"
 
 table 'Wins' gateway "${rivals[@]}"
-versus rate gateway nginx '>=' 1.0
+versus rate gateway nginx '>=' 1.3
 versus rate gateway spring '>=' 3.5
 versus p99 gateway spring '<' 1
 versus p99 gateway nginx

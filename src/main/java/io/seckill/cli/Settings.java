@@ -45,7 +45,7 @@ public record Settings(
     PreheatSettings preheat,
     LogSettings log,
     @Setting(
-            value = "12s",
+            value = "5s",
             doc = "The longest that an instance warms up before it turns ready. `0s` skips it.")
         Duration warmUp,
     @Setting(value = ".seckill", doc = "Where `dev` keeps its data.") Path dataDir,

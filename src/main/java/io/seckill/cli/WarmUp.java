@@ -22,7 +22,7 @@ final class WarmUp {
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
 
   /** Each sale has a new gateway, so that code for first requests is compiled in too. */
-  private static final Duration SALE = Duration.ofSeconds(3);
+  private static final Duration SALE = Duration.ofMillis(2500);
 
   private static final Duration GRACE = Duration.ofSeconds(3);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);

@@ -26,7 +26,9 @@ record ClaimHistory(ListMultimap<UUID, Step> steps) {
     return sql.select(
             "SELECT "
                 + TABLE.columnList()
-                + " FROM moves WHERE claim_id IN (?) ORDER BY claim_id, version",
+                + " FROM moves"
+                + sql.dialect().forceIndex("PRIMARY")
+                + " WHERE claim_id IN (?) ORDER BY claim_id, version",
             row ->
                 Map.entry(
                     row.uuid(),

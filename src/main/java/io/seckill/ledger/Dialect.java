@@ -76,6 +76,12 @@ interface Dialect {
   /** As {@link #couponPage}, towards lower ids. */
   String couponPageBackwards();
 
+  /**
+   * Follows a table that is searched by the first column of {@code index} alone. A sale outruns the
+   * statistics, by which MySQL would then scan the whole table for a large batch.
+   */
+  String forceIndex(String index);
+
   /** Confirmed claims whose hold ends by a time, from the index of holds. */
   String lapsedHolds();
 

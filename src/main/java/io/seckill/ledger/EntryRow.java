@@ -68,7 +68,15 @@ record EntryRow(
   static Future<List<EntryRow>> of(
       Sql sql, Collection<String> buyerIds, Collection<String> couponIds) {
     // CONCAT keeps the planner off the coupon's index, which looks as good on an empty table.
-    return where(sql, "buyer_id IN (?) AND CONCAT(coupon_id) IN (?)", buyerIds, couponIds);
+    return sql.select(
+        "SELECT "
+            + WHOLE.columnList()
+            + " FROM entries"
+            + sql.dialect().forceIndex("one_entry_per_turn")
+            + " WHERE buyer_id IN (?) AND CONCAT(coupon_id) IN (?)",
+        EntryRow::read,
+        buyerIds,
+        couponIds);
   }
 
   static Future<List<EntryRow>> numbered(Sql sql, String couponId, List<Integer> numbers) {

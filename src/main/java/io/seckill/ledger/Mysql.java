@@ -142,6 +142,11 @@ final class Mysql implements Dialect {
   }
 
   @Override
+  public String forceIndex(String index) {
+    return " FORCE INDEX (" + index + ")";
+  }
+
+  @Override
   public String lapsedHolds() {
     return "lapses_at <= ?";
   }

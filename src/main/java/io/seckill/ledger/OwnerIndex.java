@@ -59,10 +59,10 @@ public final class OwnerIndex {
         vertx,
         "Replacing the index of claims by buyer",
         Duration.ofMinutes(1),
-        () -> replaceAfterAll(oldGateways));
+        () -> replaceIfNone(oldGateways));
   }
 
-  Future<?> replaceAfterAll(Supplier<Future<Long>> oldGateways) {
+  Future<?> replaceIfNone(Supplier<Future<Long>> oldGateways) {
     return replaced
         ? succeededFuture()
         : address

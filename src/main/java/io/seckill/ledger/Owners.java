@@ -37,7 +37,6 @@ record Owners(String from, @Nullable Object[] args) {
 
   private static final String ANYWHERE = SEEK.formatted(EVERY_PART, "o_part", "");
   private static final String AMONG = SEEK.formatted(EVERY_PART, "o_part", ON_COUPONS);
-  private static final String BUYERS = "claims WHERE buyer_id IN (?)";
 
   static Owners of(Dialect dialect, Collection<Pair> pairs) {
     List<Pair> distinct = ImmutableSet.copyOf(pairs).asList();
@@ -45,7 +44,7 @@ record Owners(String from, @Nullable Object[] args) {
     List<String> couponIds = Lists.transform(distinct, Pair::couponId);
     return dialect instanceof Postgres
         ? new Owners(PAIRS, Sql.row(buyerIds, couponIds))
-        : new Owners(BUYERS + ON_COUPONS, Sql.row(buyerIds, Set.copyOf(couponIds)));
+        : new Owners(buyers(dialect) + ON_COUPONS, Sql.row(buyerIds, Set.copyOf(couponIds)));
   }
 
   /** On one coupon, or on all if a campaign's limits need them. */
@@ -57,13 +56,17 @@ record Owners(String from, @Nullable Object[] args) {
 
   static Owners anywhere(Dialect dialect, Collection<String> buyerIds) {
     return new Owners(
-        dialect instanceof Postgres ? ANYWHERE : BUYERS, Sql.row(Set.copyOf(buyerIds)));
+        dialect instanceof Postgres ? ANYWHERE : buyers(dialect), Sql.row(Set.copyOf(buyerIds)));
   }
 
   static Owners among(Dialect dialect, Collection<String> buyerIds, Collection<String> couponIds) {
     return new Owners(
-        dialect instanceof Postgres ? AMONG : BUYERS + ON_COUPONS,
+        dialect instanceof Postgres ? AMONG : buyers(dialect) + ON_COUPONS,
         Sql.row(Set.copyOf(buyerIds), couponIds));
+  }
+
+  private static String buyers(Dialect dialect) {
+    return "claims" + dialect.forceIndex("one_claim_per_key") + " WHERE buyer_id IN (?)";
   }
 
   /** Any new claim or move among them raises it. */

@@ -304,6 +304,12 @@ final class Postgres implements Dialect {
     return "WHERE (coupon_id, id) < (?, ?) AND coupon_id >= ?";
   }
 
+  /** The session's settings rule scans out. */
+  @Override
+  public String forceIndex(String index) {
+    return "";
+  }
+
   @Override
   public String lapsedHolds() {
     return "hold_until <= ? AND status = 'confirmed'";

@@ -48,9 +48,13 @@ final class SettlementFlight {
       INSERT INTO claims (%s) SELECT %s + shift
       FROM (SELECT %s) AS won JOIN counted ON a_coupon = coupon_id""";
 
-  /** LAST_INSERT_ID carries {@code made}, from before these claims, to the INSERT that follows. */
+  /**
+   * LAST_INSERT_ID carries {@code made}, from before these claims, to the INSERT that follows.
+   * MariaDB is kept from seeking each buyer twice more to cost an index that it has to use.
+   */
   private static final String MYSQL =
       """
+      /*M! SET STATEMENT eq_range_index_dive_limit = 1 FOR */
       UPDATE stocks SET %s, sold = sold + ?, made = LAST_INSERT_ID(made) + ?, unspent = unspent + ?
       WHERE coupon_id = ?""";
 

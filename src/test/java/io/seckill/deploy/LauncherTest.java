@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,5 +55,27 @@ class LauncherTest {
             "-XX:InitialHeapSize=" + (megabytes << 20),
             "-XX:MaxHeapSize=" + (megabytes << 20),
             "-XX:+Use" + gc + "GC");
+  }
+
+  @Test
+  void serveWritesAnArchiveOfClassesOnceAndThenStartsFromIt() throws Exception {
+    assertThat(flags("-Xshare:off")).doesNotContain("Archive");
+    assertThat(flags("")).contains("-XX:ArchiveClassesAtExit=");
+    assertThat(flags("")).contains("-XX:SharedArchiveFile=").doesNotContain("AtExit");
+    Files.setLastModifiedTime(folder.resolve("lib/seckill.jar"), FileTime.fromMillis(0));
+    assertThat(flags("")).contains("-XX:ArchiveClassesAtExit=");
+    try (Stream<Path> files = Files.list(folder.resolve("lib"))) {
+      assertThat(files.filter(file -> file.toString().endsWith(".jsa"))).hasSize(1);
+    }
+  }
+
+  private String flags(String options) throws Exception {
+    Map<String, String> env =
+        Map.of(
+            "JAVA_HOME",
+            System.getProperty("java.home"),
+            "JAVA_OPTS",
+            options + " -XX:+PrintCommandLineFlags -version");
+    return Program.run(folder, env, launcher.toString(), "serve");
   }
 }
