@@ -56,6 +56,16 @@ signed_tokens() {
   echo "$folder"
 }
 
+# hmac_tokens SECRET COUNT: prints HS256 tokens, one a line.
+hmac_tokens() {
+  node -e 'const [secret, count] = process.argv.slice(1);
+    const part = (value) => Buffer.from(JSON.stringify(value)).toString("base64url");
+    for (let n = 0; n < count; n++) {
+      const text = `${part({ alg: "HS256" })}.${part({ sub: `buyer-${n}`, exp: Date.now() / 1000 + 86400 })}`;
+      console.log(`${text}.${crypto.createHmac("sha256", secret).update(text).digest("base64url")}`);
+    }' "$1" "$2"
+}
+
 # start_haproxy NAME ALGORITHM PUBLIC_KEY_FILE
 start_haproxy() {
   need haproxy

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # What a campaign's limit, groups and a list cost, each against the plain case on the same gateway.
 lengths 3 3 4
+campaign_group='X-User-Groups: vip'
 
 # The same listed buyers come in every run, so each run has a new coupon.
 campaign_members() { # KEY [FIELDS]
   local coupon=members-$runs
   put_coupon campaign "$coupon" "$plenty" "${2:-}"
-  BUYERS=member MEMBERS=$buyers GROUP=vip REQUESTS=$buyers run_wins "$1" campaign "$coupon"
+  BUYERS=member MEMBERS=$buyers HEADER=$campaign_group REQUESTS=$buyers run_wins "$1" campaign "$coupon"
 }
 
 campaign_page() { # KEY PATH
@@ -22,8 +23,8 @@ campaign_turn() {
     daily-limit) COUPONS=12 run_wins daily-limit campaign session ;;
     anyone) campaign_members anyone ;;
     listed) campaign_members listed "$campaign_rules" ;;
-    sold-out) MEMBERS=$plenty GROUP=vip run_refusals sold-out campaign gone sold_out ;;
-    not-eligible) MEMBERS=$plenty GROUP=vip run_refusals not-eligible campaign closed not_eligible ;;
+    sold-out) MEMBERS=$plenty HEADER=$campaign_group run_refusals sold-out campaign gone sold_out ;;
+    not-eligible) MEMBERS=$plenty HEADER=$campaign_group run_refusals not-eligible campaign closed not_eligible ;;
     landing-page) campaign_page landing-page campaigns/festival ;;
     coupon-page) campaign_page coupon-page coupons/page ;;
   esac
@@ -46,7 +47,7 @@ admin campaign PUT /lists/members "@$work/members.json" >/dev/null
 campaign_rules='"groups": ["vip"], "allowList": "members"'
 put_coupon campaign closed "$plenty" "$campaign_rules"
 sleep 1
-BUYERS=member MEMBERS=$buyers GROUP=vip REQUESTS=$buyers warm_up campaign closed
+BUYERS=member MEMBERS=$buyers HEADER=$campaign_group REQUESTS=$buyers warm_up campaign closed
 alternate campaign_turn listed anyone
 table "Wins with groups and a list of $buyers, and without" listed anyone
 versus rate listed anyone '>=' 0.9
@@ -54,7 +55,7 @@ echo "  Live heap: $(live_megabytes campaign) MB"
 
 # These buyers are in the group and not on the list.
 sell_out campaign gone
-MEMBERS=$plenty GROUP=vip crowd "${url[campaign]}" closed "$warm"
+MEMBERS=$plenty HEADER=$campaign_group crowd "${url[campaign]}" closed "$warm"
 alternate campaign_turn not-eligible sold-out
 table 'Refusals' not-eligible sold-out
 versus rate not-eligible sold-out '>=' 0.5

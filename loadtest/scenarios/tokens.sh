@@ -1,49 +1,58 @@
 # shellcheck shell=bash
 # A signed token in every request, against HAProxy, which checks the same tokens and does nothing
-# else. A run counts only if the gateway checked a signature for each answer.
-lengths 5 3 8
+# else. A run counts only if the gateway checked a signature for each answer. A key is
+# ALGORITHM-haproxy, ALGORITHM-sold-out or ALGORITHM-wins.
+lengths 5 3 15
+tokens_secret=a-secret-for-this-benchmark-alone
 
 tokens_checked() { metric "$1" '^seckill_edge_tokens_checked_total'; }
 
 tokens_turn() {
-  local name=$algorithm coupon=wins-$runs before=0
-  if [[ $1 == haproxy ]]; then
+  local TOKENS=$work/${1%%-*}.tokens name=refusing coupon=wins-$runs before
+  if [[ $1 == *-haproxy ]]; then
     await_quiet
-    start_clocks "haproxy-$algorithm"
-    crowd "${url[haproxy-$algorithm]}" gone "$seconds"
-    record_run "$algorithm-$1" "haproxy-$algorithm" $((requests - refused))
+    start_clocks "$1"
+    crowd "${url[$1]}" gone "$seconds"
+    record_run "$1" "$1" $((requests - refused))
     return
   fi
-  [[ $1 == sold-out ]] || name=whole
+  [[ $1 != *-wins ]] || name=selling
   echo >>"$work/public.pem" # New keys make a gateway forget the tokens of its last run.
   sleep 0.5
-  before=$(tokens_checked "$name")
-  if [[ $1 == sold-out ]]; then
-    run_refusals "$algorithm-$1" "$name" gone sold_out
+  before=$(tokens_checked $name)
+  if [[ $name == selling ]]; then
+    put_coupon selling "$coupon" "$plenty"
+    run_wins "$1" selling "$coupon"
   else
-    put_coupon whole "$coupon" "$plenty"
-    run_wins "$algorithm-$1" whole "$coupon"
+    run_refusals "$1" refusing gone sold_out
   fi
-  (($(tokens_checked "$name") - before >= requests * 999 / 1000)) || unexpected "$1: tokens came from the cache"
+  (($(tokens_checked $name) - before >= requests * 999 / 1000)) || unexpected "$1: tokens came from the cache"
 }
 
+hmac_tokens $tokens_secret 200000 >"$work/HS256.tokens"
 for algorithm in RS256 ES256; do
-  folder=$(signed_tokens $algorithm 200000) keys=(sold-out haproxy)
-  cp "$folder/public.pem" "$work"
-  signed=(SECKILL_AUTH_MODE=jwt SECKILL_AUTH_JWT_KEY_FILE="$work/public.pem" SECKILL_AUTH_JWKS_REFRESH=400ms)
-  start_haproxy haproxy-$algorithm $algorithm "$folder/public.pem"
-  start_gateway $algorithm $algorithm "${signed[@]}"
-  put_coupon $algorithm gone 1 '"soldStock": 1' # A winner's token would come again.
-  TOKENS=$folder/tokens warm_up $algorithm gone
-  if [[ $algorithm == ES256 ]]; then
-    keys+=(wins)
-    start_gateway whole whole "${signed[@]}" SECKILL_LIMITS_ENABLED=true SECKILL_EVENTS_RETENTION=7d
-    TOKENS=$folder/tokens prepare_wins whole
-  fi
-  TOKENS=$folder/tokens alternate tokens_turn "${keys[@]}"
-  table "$algorithm. Wins have token buckets and the feed on." "${keys[@]/#/$algorithm-}"
-  for name in haproxy-$algorithm $algorithm whole; do stop "$name"; done
+  folder=$(signed_tokens $algorithm 200000)
+  cp "$folder/tokens" "$work/$algorithm.tokens"
+  cat "$folder/public.pem" >>"$work/public.pem"
+  start_haproxy $algorithm-haproxy $algorithm "$folder/public.pem"
 done
+signed=(SECKILL_AUTH_MODE=jwt SECKILL_AUTH_JWT_SECRET="$tokens_secret"
+  SECKILL_AUTH_JWT_KEY_FILE="$work/public.pem" SECKILL_AUTH_JWKS_REFRESH=400ms)
+start_gateway refusing refusing "${signed[@]}"
+start_gateway selling selling "${signed[@]}" SECKILL_LIMITS_ENABLED=true SECKILL_EVENTS_RETENTION=7d
+put_coupon refusing gone 1 '"soldStock": 1' # A winner's token would come again.
+for algorithm in HS256 RS256 ES256; do
+  TOKENS=$work/$algorithm.tokens crowd "${url[refusing]}" gone $((warm / 3 + 1))
+done
+for round in 1 2 3; do
+  put_coupon selling warm-$round "$plenty"
+  TOKENS=$work/ES256.tokens crowd "${url[selling]}" warm-$round $((warm / 2 + 1))
+done
+
+keys=(HS256-sold-out {RS256,ES256}-{sold-out,haproxy} ES256-wins)
+alternate tokens_turn "${keys[@]}"
+table 'With a new token in every request. Wins have token buckets and the feed on.' "${keys[@]}"
 versus rate RS256-sold-out RS256-haproxy '>=' 1.5
 versus rate ES256-sold-out ES256-haproxy '>=' 1.2
 versus rate ES256-wins ES256-haproxy '>=' 0.8
+for name in {RS256,ES256}-haproxy refusing selling; do stop "$name"; done
