@@ -63,7 +63,7 @@ class ArchitectureTest {
             uses == null ? Stream.empty() : Stream.of(uses.split(" ")));
     noClasses()
         .that()
-        .resideInAPackage("io.seckill." + feature)
+        .resideInAPackage("io.seckill." + feature + "..")
         .should()
         .dependOnClassesThat(
             resideInAPackage("io.seckill..").and(resideOutsideOfPackages(packages(allowed))))
@@ -106,6 +106,6 @@ class ArchitectureTest {
   }
 
   private static String[] packages(Stream<String> features) {
-    return features.map(feature -> "io.seckill." + feature).toArray(String[]::new);
+    return features.map(feature -> "io.seckill." + feature + "..").toArray(String[]::new);
   }
 }

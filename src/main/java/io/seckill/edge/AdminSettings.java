@@ -23,7 +23,7 @@ public record AdminSettings(
             doc = "Open connections. One more is answered 503, unless it is a probe, and closed.")
         int maxConnections) {
 
-  static final int MAX_CONNECTIONS = 4096;
+  public static final int MAX_CONNECTIONS = 4096;
   static final String FIRST_NAME = "admin";
 
   /** Long enough for a preheat or an import, which are silent while they work. */

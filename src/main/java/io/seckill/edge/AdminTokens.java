@@ -3,6 +3,7 @@ package io.seckill.edge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.seckill.edge.identity.Bearer;
 import io.seckill.settings.InvalidSettings;
 import io.seckill.settings.Secret;
 import io.vertx.core.http.HttpServerRequest;

@@ -1,5 +1,6 @@
 package io.seckill.edge;
 
+import io.seckill.edge.port.Networks;
 import io.seckill.settings.Secret;
 import io.seckill.settings.Setting;
 import java.nio.file.Path;

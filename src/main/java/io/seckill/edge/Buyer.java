@@ -11,13 +11,13 @@ import java.util.Set;
  * @param groups they include the tier
  */
 public record Buyer(String id, String tier, Set<String> groups) {
-  static final String DEFAULT_TIER = "default";
+  public static final String DEFAULT_TIER = "default";
 
   public Buyer(String id, String tier) {
     this(id, tier, Set.of(tier));
   }
 
-  static Buyer of(String id, String tier, List<String> otherGroups) {
+  public static Buyer of(String id, String tier, List<String> otherGroups) {
     return otherGroups.isEmpty()
         ? new Buyer(id, tier)
         : new Buyer(id, tier, ImmutableSet.<String>builder().add(tier).addAll(otherGroups).build());

@@ -5,7 +5,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.coupon.Code;
 import io.seckill.coupon.Limits;
 import io.seckill.coupon.Rejection;
-import io.seckill.edge.Refusals.Reason;
+import io.seckill.edge.buckets.Throttle;
+import io.seckill.edge.identity.Identity;
+import io.seckill.edge.port.Listener;
+import io.seckill.edge.port.Peer;
+import io.seckill.edge.port.Refusals.Reason;
 import io.seckill.redis.Redis;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -21,13 +25,10 @@ public final class Edge {
   /** The default of both lists of trusted addresses. */
   public static final String LOOPBACK = "127.0.0.0/8,::1/128";
 
-  /** 16 MB, and some seconds of the largest crowd that an instance can serve. */
-  private static final int LOCAL_BUCKETS = 1 << 19;
-
   private final Vertx vertx;
   private final Identity identity;
   private final Listener.Shared shared;
-  private final Allowances allowances;
+
   private final @Nullable Throttle throttle;
   private final int port;
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
@@ -37,22 +38,14 @@ public final class Edge {
     this.vertx = vertx;
     this.identity = identity;
     HttpSettings http = settings.http();
-    shared =
-        new Listener.Shared(
-            http,
-            new ClientAddress(new Networks("trustedProxies", settings.trustedProxies())),
-            new Networks("auth.headerSources", settings.auth().headerSources()),
-            new Cors(settings.cors(), settings.auth()),
-            new ConnectionLimiter(http.maxConnections(), http.maxConnectionsPerAddress()),
-            new Refusals(meters));
-    allowances = new Allowances(settings.limits());
+    shared = Listener.Shared.of(settings, meters);
     throttle =
-        settings.limits().enabled() ? throttle(vertx, redis, shared.refusals(), meters) : null;
+        settings.limits().enabled()
+            ? new Throttle(vertx, settings.limits(), redis, shared.refusals(), meters)
+            : null;
     // Servers that ask Vert.x for the same negative port share one free port.
     port = http.port() > 0 ? http.port() : ThreadLocalRandom.current().nextInt(-1 << 30, 0);
-    Gauge.builder("seckill.edge.connections", shared.connections(), ConnectionLimiter::accepted)
-        .description("Open connections on the public port")
-        .register(meters);
+
     Gauge.builder("seckill.edge.loop.delay", listeners, Edge::worstDelay)
         .description("Lasting delay of the slowest event loop of the public port")
         .baseUnit("seconds")
@@ -106,25 +99,13 @@ public final class Edge {
       HttpServerRequest request, Peer peer, Buyer buyer, @Nullable String couponId, Limits limits) {
     return throttle == null
         ? Future.succeededFuture(buyer)
-        : throttle.draw(
-            request, buyer, allowances.of(buyer, peer.client(request), couponId, limits));
+        : throttle.draw(request, buyer, peer.client(request), couponId, limits);
   }
 
   private void countRefusal(Throwable cause) {
     if (cause instanceof Rejection rejection && rejection.code() == Code.UNAUTHENTICATED) {
       shared.refusals().count(Reason.UNAUTHENTICATED);
     }
-  }
-
-  private static Throttle throttle(
-      Vertx vertx, Redis redis, Refusals refusals, MeterRegistry meters) {
-    long origin = System.nanoTime();
-    LocalBuckets local = new LocalBuckets(LOCAL_BUCKETS, () -> (System.nanoTime() - origin) / 1e3);
-    return new Throttle(
-        local,
-        new SharedBuckets(
-            vertx.getOrCreateContext(), redis, local, SharedBuckets.MAX_MEMBERS, meters),
-        refusals);
   }
 
   private static double worstDelay(List<Listener> listeners) {

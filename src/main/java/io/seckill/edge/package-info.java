@@ -1,7 +1,7 @@
 /**
- * What a request meets before a route: the listener and its limits, shedding, CORS, who the caller
- * is, and token buckets. {@link io.seckill.edge.Edge} joins them for the public port. Calls {@code
- * redis}, {@code settings}, {@code http}, {@code flow} and {@code coupon}.
+ * What a request meets before a route. {@link io.seckill.edge.Edge} joins the parts for the public
+ * port: {@code port} takes it in, {@code identity} says whose it is, and {@code buckets} limits it.
+ * This package has their settings, and the operators' tokens.
  */
 @NullMarked
 package io.seckill.edge;

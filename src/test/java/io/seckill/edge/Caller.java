@@ -14,13 +14,13 @@ import java.net.Socket;
 import java.net.SocketException;
 
 /** One connection to a test's own gateway, on which the test chooses every byte. */
-final class Caller implements AutoCloseable {
-  record Answer(int status, MultiMap headers, String body) {
-    String field(String name) {
+public final class Caller implements AutoCloseable {
+  public record Answer(int status, MultiMap headers, String body) {
+    public String field(String name) {
       return new JsonObject(body).getString(name);
     }
 
-    int retryAfter() {
+    public int retryAfter() {
       return Integer.parseInt(headers.get("retry-after"));
     }
   }
@@ -28,11 +28,11 @@ final class Caller implements AutoCloseable {
   private final Socket socket;
   private final InputStream in;
 
-  Caller(int port) throws IOException {
+  public Caller(int port) throws IOException {
     this(new Socket(InetAddress.getLoopbackAddress(), port));
   }
 
-  Caller(Socket socket) throws IOException {
+  public Caller(Socket socket) throws IOException {
     this.socket = socket;
     socket.setSoTimeout(20_000);
     socket.setTcpNoDelay(true);
@@ -40,7 +40,7 @@ final class Caller implements AutoCloseable {
   }
 
   /** On a connection of its own. */
-  static Answer once(int port, String methodAndPath, String... headers) {
+  public static Answer once(int port, String methodAndPath, String... headers) {
     try (Caller caller = new Caller(port)) {
       return caller.ask(methodAndPath, headers);
     } catch (IOException e) {
@@ -48,11 +48,11 @@ final class Caller implements AutoCloseable {
     }
   }
 
-  Answer ask(String methodAndPath, String... headers) throws IOException {
+  public Answer ask(String methodAndPath, String... headers) throws IOException {
     return send(methodAndPath, headers).answer();
   }
 
-  Caller send(String methodAndPath, String... headers) throws IOException {
+  public Caller send(String methodAndPath, String... headers) throws IOException {
     StringBuilder head = new StringBuilder(methodAndPath + " HTTP/1.1\r\nHost: localhost\r\n");
     for (String header : headers) {
       head.append(header).append("\r\n");
@@ -60,12 +60,12 @@ final class Caller implements AutoCloseable {
     return write(head + "\r\n");
   }
 
-  Caller write(String text) throws IOException {
+  public Caller write(String text) throws IOException {
     socket.getOutputStream().write(text.getBytes(UTF_8));
     return this;
   }
 
-  Answer answer() throws IOException {
+  public Answer answer() throws IOException {
     int status = Integer.parseInt(line().split(" ")[1]);
     MultiMap headers = MultiMap.caseInsensitiveMultiMap();
     for (String line = line(); !line.isEmpty(); line = line()) {
@@ -77,7 +77,7 @@ final class Caller implements AutoCloseable {
     return new Answer(status, headers, new String(body, UTF_8));
   }
 
-  boolean hasAnswer() {
+  public boolean hasAnswer() {
     try {
       return in.available() > 0;
     } catch (IOException e) {
@@ -86,7 +86,7 @@ final class Caller implements AutoCloseable {
   }
 
   /** Waits for the gateway's next move, and says whether it was to close. */
-  boolean isClosedNext() throws IOException {
+  public boolean isClosedNext() throws IOException {
     try {
       return in.read() < 0;
     } catch (SocketException reset) {

@@ -15,10 +15,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** A new self-signed certificate for 127.0.0.1, as PEM files and as a PKCS #12 store. */
-record Certificate(Path pem, Path key, Path store) {
-  static final String PASSWORD = "throwaway";
+public record Certificate(Path pem, Path key, Path store) {
+  public static final String PASSWORD = "throwaway";
 
-  static Certificate create(Path folder) throws Exception {
+  public static Certificate create(Path folder) throws Exception {
     Path store = Files.createDirectories(folder).resolve("store.p12");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());

@@ -26,8 +26,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * The edge alone, on one event loop, before routes that a test can hold up. {@code /hold} waits for
  * {@link #release}, {@code /big} answers 64 KiB, and any other path answers who was admitted.
  */
-final class EdgeServer implements AutoCloseable {
-  record Sections(
+public final class EdgeServer implements AutoCloseable {
+  public record Sections(
       HttpSettings http,
       AuthSettings auth,
       CorsSettings cors,
@@ -35,17 +35,17 @@ final class EdgeServer implements AutoCloseable {
       LimitsSettings limits,
       RedisSettings redis) {}
 
-  final Vertx vertx = Vertx.vertx(new VertxOptions().setPreferNativeTransport(true));
-  final Context loop = vertx.getOrCreateContext();
-  final MeterRegistry meters = new SimpleMeterRegistry();
-  final Queue<HttpServerRequest> held = new ConcurrentLinkedQueue<>();
-  final AtomicInteger bigAnswers = new AtomicInteger();
-  final Redis redis;
-  final Edge edge;
-  final int port;
+  public final Vertx vertx = Vertx.vertx(new VertxOptions().setPreferNativeTransport(true));
+  public final Context loop = vertx.getOrCreateContext();
+  public final MeterRegistry meters = new SimpleMeterRegistry();
+  public final Queue<HttpServerRequest> held = new ConcurrentLinkedQueue<>();
+  public final AtomicInteger bigAnswers = new AtomicInteger();
+  public final Redis redis;
+  public final Edge edge;
+  public final int port;
 
   /** Each setting is {@code NAME=value}, without {@code SECKILL_}. */
-  EdgeServer(String... settings) {
+  public EdgeServer(String... settings) {
     try {
       Sections all = load(settings);
       redis = Redis.open(vertx, loop, all.redis());
@@ -59,7 +59,7 @@ final class EdgeServer implements AutoCloseable {
     }
   }
 
-  static Sections load(String... settings) {
+  public static Sections load(String... settings) {
     Map<String, String> env = new HashMap<>();
     env.put("SECKILL_HTTP_HOST", "127.0.0.1");
     env.put("SECKILL_HTTP_PORT", "0");
@@ -74,15 +74,15 @@ final class EdgeServer implements AutoCloseable {
     return SettingsLoader.load(Sections.class, null, env);
   }
 
-  Caller.Answer claim(String... headers) {
+  public Caller.Answer claim(String... headers) {
     return Caller.once(port, "POST /sale", headers);
   }
 
-  Caller.Answer withToken(String token) {
+  public Caller.Answer withToken(String token) {
     return claim("Authorization: Bearer " + token);
   }
 
-  void release() {
+  public void release() {
     loop.runOnContext(
         turn -> {
           while (!held.isEmpty()) {
@@ -91,15 +91,15 @@ final class EdgeServer implements AutoCloseable {
         });
   }
 
-  int refused(String reason) {
+  public int refused(String reason) {
     return (int) meters.get("seckill.edge.refusals").tag("reason", reason).counter().count();
   }
 
-  int tokensQueued() {
+  public int tokensQueued() {
     return (int) meters.get("seckill.edge.tokens.queued").gauge().value();
   }
 
-  int connections() {
+  public int connections() {
     return (int) meters.get("seckill.edge.connections").gauge().value();
   }
 

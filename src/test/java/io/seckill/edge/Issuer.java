@@ -17,8 +17,8 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** A shop's sign-in service. It signs with the JDK alone, not with the library under test. */
-record Issuer(String algorithm, String keyId, KeyPair keys) {
-  static Issuer create(String algorithm, String keyId) {
+public record Issuer(String algorithm, String keyId, KeyPair keys) {
+  public static Issuer create(String algorithm, String keyId) {
     try {
       boolean rsa = algorithm.equals("RS256");
       KeyPairGenerator generator = KeyPairGenerator.getInstance(rsa ? "RSA" : "EC");
@@ -29,16 +29,16 @@ record Issuer(String algorithm, String keyId, KeyPair keys) {
     }
   }
 
-  static JsonObject claims(String buyer) {
+  public static JsonObject claims(String buyer) {
     return new JsonObject().put("sub", buyer).put("exp", Instant.now().getEpochSecond() + 600);
   }
 
-  static String unsigned(String algorithm, String keyId, JsonObject claims) {
+  public static String unsigned(String algorithm, String keyId, JsonObject claims) {
     JsonObject header = new JsonObject().put("alg", algorithm).put("kid", keyId);
     return encode(header.toBuffer().getBytes()) + "." + encode(claims.toBuffer().getBytes());
   }
 
-  static String hmac(byte[] secret, JsonObject claims) {
+  public static String hmac(byte[] secret, JsonObject claims) {
     try {
       String text = unsigned("HS256", "k1", claims);
       Mac mac = Mac.getInstance("HmacSHA256");
@@ -49,7 +49,7 @@ record Issuer(String algorithm, String keyId, KeyPair keys) {
     }
   }
 
-  String sign(JsonObject claims) {
+  public String sign(JsonObject claims) {
     try {
       String text = unsigned(algorithm, keyId, claims);
       Signature signature =
@@ -63,14 +63,14 @@ record Issuer(String algorithm, String keyId, KeyPair keys) {
     }
   }
 
-  String pem() {
+  public String pem() {
     return "-----BEGIN PUBLIC KEY-----\r\n"
         + Base64.getMimeEncoder().encodeToString(keys.getPublic().getEncoded())
         + "\r\n-----END PUBLIC KEY-----\r\n";
   }
 
   /** Without {@code alg}, which some issuers leave out. */
-  JsonObject jwk() {
+  public JsonObject jwk() {
     JsonObject jwk = new JsonObject().put("kid", keyId).put("use", "sig");
     if (keys.getPublic() instanceof RSAPublicKey rsa) {
       return jwk.put("kty", "RSA")
@@ -84,7 +84,7 @@ record Issuer(String algorithm, String keyId, KeyPair keys) {
         .put("y", encode(ec.getW().getAffineY(), 32));
   }
 
-  static String encode(byte[] bytes) {
+  public static String encode(byte[] bytes) {
     return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 

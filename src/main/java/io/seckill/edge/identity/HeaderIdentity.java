@@ -1,0 +1,77 @@
+package io.seckill.edge.identity;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import io.seckill.coupon.Rejection;
+import io.seckill.edge.Buyer;
+import io.seckill.edge.port.Peer;
+import io.seckill.http.HeaderText;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Believes the headers of a proxy that has signed the buyer in. */
+final class HeaderIdentity implements Identity {
+  private static final CharSequence ID = HttpHeaders.createOptimized("x-user-id");
+  private static final CharSequence TIER = HttpHeaders.createOptimized("x-user-tier");
+  private static final int MAX_GROUPS = 256;
+
+  /** Only ASCII is trimmed: until it is decoded, a byte of UTF-8 may look like a space. */
+  private static final Splitter COMMAS =
+      Splitter.on(',').trimResults(CharMatcher.anyOf(" \t")).omitEmptyStrings();
+
+  private final @Nullable String groupsHeader;
+
+  HeaderIdentity(@Nullable String groupsHeader) {
+    this.groupsHeader = groupsHeader;
+  }
+
+  @Override
+  public Future<Buyer> identify(HttpServerRequest request, Peer peer) {
+    try {
+      return Future.succeededFuture(buyer(request, peer));
+    } catch (Rejection refused) {
+      return Future.failedFuture(refused);
+    }
+  }
+
+  private Buyer buyer(HttpServerRequest request, Peer peer) {
+    if (!peer.namesBuyers()) {
+      throw Bearer.refusal("X-User-Id is believed only from the addresses in auth.headerSources");
+    }
+    String id = single(request, ID, "X-User-Id");
+    if (id.isEmpty()) {
+      throw Bearer.refusal("X-User-Id is required");
+    }
+    String tier = single(request, TIER, "X-User-Tier");
+    return Buyer.of(
+        HeaderText.opaque("X-User-Id", id),
+        tier.isEmpty() ? Buyer.DEFAULT_TIER : HeaderText.opaque("X-User-Tier", tier),
+        groupsHeader == null ? List.of() : groups(request, groupsHeader));
+  }
+
+  private static List<String> groups(HttpServerRequest request, String header) {
+    String value = single(request, header, header);
+    if (value.isEmpty()) {
+      return List.of();
+    }
+    List<String> groups = COMMAS.splitToList(value);
+    if (groups.size() > MAX_GROUPS) {
+      throw Rejection.invalid(header + " must name at most " + MAX_GROUPS + " groups");
+    }
+    return groups.stream().map(group -> HeaderText.opaque(header, group)).toList();
+  }
+
+  /**
+   * Of two values, one is the client's own, passed on by a proxy that adds and does not replace.
+   */
+  private static String single(HttpServerRequest request, CharSequence header, String name) {
+    List<String> values = request.headers().getAll(header);
+    if (values.size() > 1) {
+      throw Rejection.invalid(name + " must be given once");
+    }
+    return values.isEmpty() ? "" : values.get(0);
+  }
+}

@@ -1,0 +1,74 @@
+package io.seckill.edge.port;
+
+import io.netty.channel.Channel;
+import io.netty.util.AttributeKey;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** The far end of a connection, and what it is trusted to say. Worked out once, on connecting. */
+public final class Peer {
+  private static final AttributeKey<Peer> KEY = AttributeKey.valueOf(Peer.class, "peer");
+  private static final CharSequence FORWARDED_FOR = HttpHeaders.createOptimized("x-forwarded-for");
+
+  final RequestDeadline deadline = new RequestDeadline();
+  private final Channel channel;
+  private final ClientAddress clients;
+  private final InetAddress address;
+  private final @Nullable Long direct;
+  private final boolean namesBuyers;
+
+  Peer(HttpConnection connection, ClientAddress clients, Networks headerSources) {
+    this.clients = clients;
+    channel = channelOf(connection);
+    address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+    direct = clients.isProxy(address) ? null : ClientAddress.group(address);
+    namesBuyers = headerSources.contains(address);
+    channel.attr(KEY).set(this);
+  }
+
+  public static Peer of(HttpServerRequest request) {
+    return channelOf(request.connection()).attr(KEY).get();
+  }
+
+  public boolean namesBuyers() {
+    return namesBuyers;
+  }
+
+  /** The peer's own address, or null for a trusted proxy. */
+  @Nullable Long direct() {
+    return direct;
+  }
+
+  /** Null when only trusted proxies are in sight: they speak for a crowd, not for one client. */
+  public @Nullable Long client(HttpServerRequest request) {
+    if (direct != null || !request.headers().contains(FORWARDED_FOR)) {
+      return direct;
+    }
+    InetAddress client = clients.behind(address, request.headers().getAll(FORWARDED_FOR));
+    return client == null ? null : ClientAddress.group(client);
+  }
+
+  /** Closes at once. A polite close would wait for the peer to read what is queued. */
+  void cut() {
+    cut(channel);
+  }
+
+  static void cut(HttpConnection connection) {
+    cut(channelOf(connection));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private static void cut(Channel channel) {
+    channel.pipeline().firstContext().close();
+  }
+
+  // Vert.x has no public place for state that belongs to a connection.
+  private static Channel channelOf(HttpConnection connection) {
+    return ((ConnectionBase) connection).channel();
+  }
+}

@@ -1,0 +1,42 @@
+package io.seckill.edge.port;
+
+import io.seckill.edge.HttpSettings;
+import io.vertx.core.http.HttpServerRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long a connection has gone without a whole request. Bytes do not count as progress, so a
+ * client that drips them gains nothing over one that is silent. A request costs no clock reading.
+ */
+final class RequestDeadline {
+  private @Nullable HttpServerRequest current;
+  private boolean used;
+  private long waitedMillis;
+  private boolean fresh = true;
+
+  void begin(HttpServerRequest request) {
+    current = request;
+    used = true;
+    fresh = true;
+  }
+
+  /** Between requests, where being closed is no fault of the client's. */
+  boolean idle() {
+    return used && current == null;
+  }
+
+  /** Call it every {@code stepMillis}. */
+  boolean runsOut(long stepMillis, HttpSettings http) {
+    if (current != null && current.isEnded() && current.response().ended()) {
+      current = null;
+      fresh = true;
+    }
+    waitedMillis = fresh ? 0 : waitedMillis + stepMillis;
+    fresh = false;
+    if (current == null) {
+      return waitedMillis >= (used ? http.idleTimeout() : http.requestTimeout()).toMillis();
+    }
+    // A whole request that has no answer yet waits for the gateway, whose waits have their bounds.
+    return !current.isEnded() && waitedMillis >= http.requestTimeout().toMillis();
+  }
+}
