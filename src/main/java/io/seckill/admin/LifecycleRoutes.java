@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import io.seckill.claim.Editor;
-import io.seckill.coupon.Claim;
 import io.seckill.coupon.Holding;
 import io.seckill.coupon.Intent;
 import io.seckill.coupon.Move;
@@ -156,14 +155,6 @@ public final class LifecycleRoutes {
     return ledger
         .moves()
         .applyToAll(claimIds, intent)
-        .onSuccess(
-            moved ->
-                moved.stream()
-                    .map(Holding::claim)
-                    .filter(claim -> claim.status().dead())
-                    .map(Claim::couponId)
-                    .distinct()
-                    .forEach(stock::release))
         .map(moved -> moved.stream().map(holding -> ClaimView.of(holding, intent)).toList());
   }
 

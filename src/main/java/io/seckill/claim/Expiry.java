@@ -35,7 +35,7 @@ public final class Expiry {
 
   private final Vertx vertx;
   private final Moves moves;
-  private final Stock stock;
+
   private final Failures failures;
   private final KeyedJobs holds;
   private final KeyedJobs sweeps;
@@ -43,7 +43,7 @@ public final class Expiry {
   public Expiry(Vertx vertx, Moves moves, Stock stock) {
     this.vertx = vertx;
     this.moves = moves;
-    this.stock = stock;
+
     failures = new Failures("expire", stock.metrics());
     holds = new KeyedJobs(vertx, failures, this::expireHolds);
     sweeps = new KeyedJobs(vertx, failures, this::sweep);
@@ -83,7 +83,7 @@ public final class Expiry {
             moves
                 .due()
                 .lapsedOn(couponId)
-                .compose(due -> expire(couponId, due))
+                .compose(moves::expire)
                 .map(expired -> expired == Moves.EXPIRY_BATCH));
   }
 
@@ -97,7 +97,7 @@ public final class Expiry {
                     vertx,
                     Moves.EXPIRY_BATCH,
                     after -> moves.unspent(couponId, after),
-                    page -> expire(couponId, page)));
+                    moves::expire));
   }
 
   /** Expires the noted claims that are due. One that is far from it will be seen by the sweep. */
@@ -124,16 +124,5 @@ public final class Expiry {
     return claim.status() == Status.CONFIRMED
         && claim.expiresAt() != null
         && !claim.expiresAt().isAfter(time);
-  }
-
-  private Future<Integer> expire(String couponId, List<Holding> due) {
-    return moves
-        .expire(due)
-        .onSuccess(
-            expired -> {
-              if (expired > 0) {
-                stock.release(couponId);
-              }
-            });
   }
 }

@@ -42,7 +42,7 @@ import io.seckill.claim.Editor;
 import io.seckill.claim.Expiry;
 import io.seckill.edge.AdminTokens;
 import io.seckill.edge.Edge;
-import io.seckill.edge.ManagementPort;
+import io.seckill.edge.port.ManagementPort;
 import io.seckill.eligibility.ListCache;
 import io.seckill.events.Feed;
 import io.seckill.events.Kafka;
@@ -310,7 +310,7 @@ final class Wiring {
     new EventRoutes(feed, webhooks).addTo(routes);
     new SupportRoutes(
             editor,
-            new BulkCancel(vertx, parts.ledger(), parts.stock()),
+            new BulkCancel(vertx, parts.ledger()),
             new Eraser(vertx, parts.ledger(), parts.stock()))
         .addTo(routes);
     new EntryRoutes(new LineReads(parts.ledger(), metrics)).addTo(routes);

@@ -22,6 +22,12 @@ final class Cells {
     return time == null ? null : time.toEpochMilli();
   }
 
+  /** Goes on from this cell, counted from 0. */
+  Cells at(int index) {
+    next = index;
+    return this;
+  }
+
   String text() {
     return requireNonNull(textOrNull());
   }

@@ -1,5 +1,25 @@
 package io.seckill.ledger;
 
+import static io.seckill.ledger.ClaimColumn.BUYER_ID;
+import static io.seckill.ledger.ClaimColumn.CLAIMED_AT;
+import static io.seckill.ledger.ClaimColumn.CODES;
+import static io.seckill.ledger.ClaimColumn.COUPON_ID;
+import static io.seckill.ledger.ClaimColumn.COUPON_VERSION;
+import static io.seckill.ledger.ClaimColumn.EXPIRED_AT;
+import static io.seckill.ledger.ClaimColumn.HOLD_UNTIL;
+import static io.seckill.ledger.ClaimColumn.ID;
+import static io.seckill.ledger.ClaimColumn.IMPORTED;
+import static io.seckill.ledger.ClaimColumn.ORDER_ID;
+import static io.seckill.ledger.ClaimColumn.QUANTITY;
+import static io.seckill.ledger.ClaimColumn.REDEEMED_AT;
+import static io.seckill.ledger.ClaimColumn.REISSUED;
+import static io.seckill.ledger.ClaimColumn.REQUEST_KEY;
+import static io.seckill.ledger.ClaimColumn.RESTOCKED;
+import static io.seckill.ledger.ClaimColumn.SPEND_BY;
+import static io.seckill.ledger.ClaimColumn.STATUS;
+import static io.seckill.ledger.ClaimColumn.VERSION;
+
+import com.google.common.base.Joiner;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Holding;
 import io.seckill.coupon.Status;
@@ -18,29 +38,21 @@ final class ClaimRows {
     }
 
     @Nullable Object[] unnumbered() {
-      List<String> codes = holding.claim().codes();
-      return Sql.with(ClaimRows.row(holding), codes == null ? null : String.join("\n", codes));
+      return ClaimColumn.row(ClaimColumn.OF_NEW, holding);
     }
   }
 
-  /** What a claim has from the start, in the order of {@link #row}. */
-  private static final String COLUMNS =
-      """
-      id uuid, coupon_id text, buyer_id text, request_key text, quantity int, claimed_at bigint,
-      coupon_version bigint, hold_until bigint, imported boolean, spend_by bigint""";
-
   /** {@code number} comes last: a flight adds to it. */
-  static final Table NEW = Table.of("claims", COLUMNS + ", codes text, number bigint");
+  static final Table NEW =
+      Table.of("claims", ClaimColumn.declared(ClaimColumn.OF_NEW) + ", number bigint");
 
   private static final Table MOVED =
-      Table.of(
-              "claims",
-              COLUMNS
-                  + ", status text, version int, order_id text, redeemed_at bigint, restocked boolean, reissued boolean, expired_at bigint")
-          .replacingBy("id");
+      Table.of("claims", ClaimColumn.declared(ClaimColumn.OF_MOVED)).replacingBy("id");
+
+  private static final int COLUMNS = ClaimColumn.values().length;
+
   static final String CELLS =
-      "codes, "
-          + MOVED.columnList()
+      Joiner.on(", ").join(ClaimColumn.values())
           + ", (SELECT valid_until FROM stocks WHERE stocks.coupon_id = claims.coupon_id)"
           + ", CASE WHEN status = 'expired' AND expired_at IS NULL THEN (SELECT moved_at FROM moves WHERE claim_id = claims.id AND moves.version = claims.version) END";
   private static final String SELECT = "SELECT " + CELLS + " FROM claims ";
@@ -77,79 +89,47 @@ final class ClaimRows {
   }
 
   static Future<Void> update(Sql sql, List<Holding> holdings) {
-    return sql.write(
-        MOVED,
-        holdings,
-        holding -> {
-          Claim claim = holding.claim();
-          return Sql.with(
-              row(holding),
-              claim.status().text(),
-              claim.version(),
-              claim.orderId(),
-              Cells.millis(claim.redeemedAt()),
-              holding.restocked(),
-              holding.reissued(),
-              claim.status() == Status.EXPIRED ? Cells.millis(claim.expiresAt()) : null);
-        });
-  }
-
-  static @Nullable Object[] row(Holding holding) {
-    Claim claim = holding.claim();
-    return Sql.row(
-        claim.id(),
-        claim.couponId(),
-        claim.buyerId(),
-        holding.key(),
-        claim.quantity(),
-        claim.claimedAt().toEpochMilli(),
-        claim.couponVersion(),
-        Cells.millis(holding.holdUntil()),
-        holding.imported(),
-        Cells.millis(holding.spendBy()));
+    return sql.write(MOVED, holdings, holding -> ClaimColumn.row(ClaimColumn.OF_MOVED, holding));
   }
 
   static Holding read(Cells row) {
-    String codes = row.textOrNull();
-    UUID id = row.uuid();
-    String couponId = row.text();
-    String buyerId = row.text();
-    String key = row.textOrNull();
-    int quantity = row.integer();
-    Instant claimedAt = row.time();
-    long couponVersion = row.bigint();
-    Instant holdUntil = row.timeOrNull();
-    boolean imported = row.flag();
-    Instant spendBy = row.timeOrNull();
-    Status status = Status.of(row.text());
-    int version = row.integer();
-    String orderId = row.textOrNull();
-    Instant redeemedAt = row.timeOrNull();
-    boolean restocked = row.flag();
-    boolean reissued = row.flag();
-    Instant expiredAt = row.timeOrNull();
-    Instant due = Holding.expiry(status, holdUntil, row.timeOrNull());
+    Status status = Status.of(STATUS.in(row).text());
+    Instant holdUntil = HOLD_UNTIL.in(row).timeOrNull();
+    String codes = CODES.in(row).textOrNull();
+    Claim claim =
+        new Claim(
+            ID.in(row).uuid(),
+            COUPON_ID.in(row).text(),
+            BUYER_ID.in(row).text(),
+            QUANTITY.in(row).integer(),
+            status,
+            CLAIMED_AT.in(row).time(),
+            VERSION.in(row).integer(),
+            COUPON_VERSION.in(row).bigint(),
+            expiresAt(row, status, holdUntil),
+            ORDER_ID.in(row).textOrNull(),
+            REDEEMED_AT.in(row).timeOrNull(),
+            codes == null ? null : List.of(codes.split("\n")));
+    return new Holding(
+        claim,
+        REQUEST_KEY.in(row).textOrNull(),
+        holdUntil,
+        RESTOCKED.in(row).flag(),
+        IMPORTED.in(row).flag(),
+        SPEND_BY.in(row).timeOrNull(),
+        REISSUED.in(row).flag());
+  }
+
+  private static @Nullable Instant expiresAt(
+      Cells row, Status status, @Nullable Instant holdUntil) {
+    Instant expiredAt = EXPIRED_AT.in(row).timeOrNull();
+    if (expiredAt != null) {
+      return expiredAt;
+    }
+    Instant due = Holding.expiry(status, holdUntil, row.at(COLUMNS).timeOrNull());
     // Schema V2's code did not note the time. It was no later than the move, whatever was edited
     // since.
     Instant movedAt = row.timeOrNull();
-    Instant expiresAt =
-        expiredAt != null
-            ? expiredAt
-            : movedAt != null && (due == null || movedAt.isBefore(due)) ? movedAt : due;
-    Claim claim =
-        new Claim(
-            id,
-            couponId,
-            buyerId,
-            quantity,
-            status,
-            claimedAt,
-            version,
-            couponVersion,
-            expiresAt,
-            orderId,
-            redeemedAt,
-            codes == null ? null : List.of(codes.split("\n")));
-    return new Holding(claim, key, holdUntil, restocked, imported, spendBy, reissued);
+    return movedAt != null && (due == null || movedAt.isBefore(due)) ? movedAt : due;
   }
 }

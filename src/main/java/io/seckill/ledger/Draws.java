@@ -94,7 +94,7 @@ public final class Draws {
                               .lineOrders()
                               .of(stock)
                               .compose(new HandOver(ledger, stock)::run)
-                              .onSuccess(step -> ledger.won(couponId, step.won()))
+                              .onSuccess(step -> ledger.settlements().won(couponId, step.won()))
                           : succeededFuture(Step.IDLE);
                 });
   }

@@ -1,7 +1,5 @@
 package io.seckill.ledger;
 
-import io.seckill.client.Refused;
-
 import static io.vertx.core.Future.succeededFuture;
 
 import com.github.benmanes.caffeine.cache.Caffeine;

@@ -1,15 +1,11 @@
 package io.seckill.ledger;
 
 import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.coupon.Claim;
-import io.seckill.coupon.Decision;
 import io.seckill.coupon.Handout;
-import io.seckill.coupon.Ticket;
 import io.seckill.draw.BeaconPlan;
 import io.seckill.flow.Failures;
 import io.vertx.core.Context;
@@ -19,11 +15,9 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.ObjIntConsumer;
 
 /** The SQL database: its pools of connections, and the classes that read and write its tables. */
 public final class Ledger {
@@ -46,7 +40,7 @@ public final class Ledger {
   private final Releases releases;
   private final Imports imports;
   private final Settlements settlements;
-  private volatile ObjIntConsumer<String> wins = (couponId, claims) -> {};
+
   private final Entries entries;
   private final LineOrders lineOrders;
   private final Clock clock;
@@ -166,39 +160,13 @@ public final class Ledger {
                     metrics));
   }
 
-  /** Answers after the commit with the claims that stand, by id. The others were rejected. */
+  /** Short for {@link Settlements#settle}. */
   public Future<Map<UUID, Claim>> settle(Handout handout) {
-    return decide(handout).compose(Ledger::standing);
+    return settlements.settle(handout);
   }
 
-  private static Future<Map<UUID, Claim>> standing(List<Decision> decisions) {
-    Map<UUID, Claim> standing = new HashMap<>();
-    for (Decision decision : decisions) {
-      if (decision instanceof Decision.Confirmed win) {
-        standing.put(win.holding().claim().id(), win.holding().claim());
-      } else if (decision instanceof Decision.Repeated repeat) {
-        standing.put(repeat.holding().claim().id(), repeat.holding().claim());
-      } else if (decision instanceof Decision.Failed failure) {
-        return failedFuture(failure.cause());
-      }
-    }
-    return succeededFuture(standing);
-  }
-
-  /** Settles a shelf's tickets, and answers after the commit with a decision for each. */
-  public Future<List<Decision>> decide(Handout handout) {
-    return settlements
-        .decide(handout)
-        .onSuccess(
-            decisions ->
-                won(
-                    handout.couponId(),
-                    Iterables.size(Iterables.filter(decisions, Decision.Confirmed.class))));
-  }
-
-  /** Decides requests that no shelf has seen, and answers after the commit. */
-  public Future<List<Decision>> sell(String couponId, List<Ticket> tickets) {
-    return decide(new Handout(couponId, Settlement.Request.DIRECT, tickets));
+  public Settlements settlements() {
+    return settlements;
   }
 
   /** This instance's time, as the ledger's rules see it. */
@@ -272,18 +240,5 @@ public final class Ledger {
 
   public Future<Void> close() {
     return Future.join(database.close(), settling.close(), moving.close()).mapEmpty();
-  }
-
-  /**
-   * {@code listener} hears, on any thread, how many claims buyers have just won here on a coupon.
-   */
-  public void onWins(ObjIntConsumer<String> listener) {
-    wins = listener;
-  }
-
-  void won(String couponId, int claims) {
-    if (claims > 0) {
-      wins.accept(couponId, claims);
-    }
   }
 }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,7 @@ public final class Moves {
   private final DueClaims due;
   private final TimedLocks timedLocks;
   private final Failures failures;
+  private volatile Consumer<String> deaths = couponId -> {};
 
   Moves(
       Context owner,
@@ -83,6 +85,13 @@ public final class Moves {
             one ->
                 failures.watch(
                     "lockSeconds", checkOut(Wanted.timeout(one.claimId(), one.version()))));
+  }
+
+  /**
+   * {@code listener} hears, on any thread, of each coupon on which a move here has ended claims.
+   */
+  public void onDeaths(Consumer<String> listener) {
+    deaths = listener;
   }
 
   public Future<Story> story(UUID claimId) {
@@ -163,28 +172,42 @@ public final class Moves {
 
   private Future<List<Future<Result>>> run(List<Wanted> batch, boolean mayWait) {
     return BatchFaults.asideIfLocked(
-        BatchFaults.isolating(
-            batch,
-            part -> writing.transact(sql -> new MoveBatch(sql, outbox, clock, mayWait).run(part)),
-            (bad, cause) -> succeededFuture(failedFuture(cause))));
+            BatchFaults.isolating(
+                batch,
+                part ->
+                    writing.transact(sql -> new MoveBatch(sql, outbox, clock, mayWait).run(part)),
+                (bad, cause) -> succeededFuture(failedFuture(cause))))
+        .onSuccess(this::tellDeaths);
   }
 
   /** Moves that may end claims of one coupon. It is safe to repeat those that were carried out. */
   private Future<List<Future<Result>>> kill(String couponId, List<Wanted> batch) {
     return retrying(
-        TRIES,
-        () ->
-            jobs.run(
-                couponId,
-                (sql, mayWait) ->
-                    new MoveBatch(sql, outbox, clock, mayWait)
-                        .run(batch)
-                        .compose(
-                            results ->
-                                results.stream()
-                                        .anyMatch(result -> Lanes.LOCKED.equals(result.cause()))
-                                    ? failedFuture(Lanes.LOCKED)
-                                    : succeededFuture(results))));
+            TRIES,
+            () ->
+                jobs.run(
+                    couponId,
+                    (sql, mayWait) ->
+                        new MoveBatch(sql, outbox, clock, mayWait)
+                            .run(batch)
+                            .compose(
+                                results ->
+                                    results.stream()
+                                            .anyMatch(result -> Lanes.LOCKED.equals(result.cause()))
+                                        ? failedFuture(Lanes.LOCKED)
+                                        : succeededFuture(results))))
+        .onSuccess(this::tellDeaths);
+  }
+
+  private void tellDeaths(List<Future<Result>> results) {
+    results.stream()
+        .filter(Future::succeeded)
+        .flatMap(result -> result.result().holdings().stream())
+        .map(Holding::claim)
+        .filter(claim -> claim.status().dead())
+        .map(Claim::couponId)
+        .distinct()
+        .forEach(deaths);
   }
 
   private static <T> Future<T> retrying(int tries, Supplier<Future<T>> work) {

@@ -5,12 +5,15 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.stream.Collectors.toSet;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.seckill.coupon.Claim;
 import io.seckill.coupon.Code;
 import io.seckill.coupon.Decision;
 import io.seckill.coupon.Handout;
+import io.seckill.coupon.Ticket;
 import io.seckill.flow.Lanes;
 import io.seckill.ledger.Settlement.Request;
 import io.vertx.core.Context;
@@ -18,11 +21,14 @@ import io.vertx.core.Future;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -36,7 +42,7 @@ import java.util.stream.IntStream;
  *
  * One event loop owns it.
  */
-final class Settlements {
+public final class Settlements {
   /** In tickets. Past the queue, a shelf's claims stay pending for the sweeper. */
   static final Lanes.Bounds LANES = new Lanes.Bounds(1, 3, 2048, 2048, 100_000);
 
@@ -63,6 +69,7 @@ final class Settlements {
   private final UploadedCodes codes = new UploadedCodes();
   private final Lanes<Handout, List<Decision>> lanes;
   private final Timer commits;
+  private volatile ObjIntConsumer<String> wins = (couponId, claims) -> {};
   private final Map<String, Seen> seen =
       Caffeine.newBuilder()
           .maximumSize(MAX_SEEN)
@@ -93,10 +100,57 @@ final class Settlements {
             .register(metrics);
   }
 
-  Future<List<Decision>> decide(Handout handout) {
-    String campaign = campaignOf.get(handout.couponId());
-    String lane = campaign == null ? handout.couponId() : "campaign " + campaign;
-    return handout.tickets().isEmpty() ? succeededFuture(List.of()) : lanes.add(lane, handout);
+  /** Answers after the commit with the claims that stand, by id. The others were rejected. */
+  public Future<Map<UUID, Claim>> settle(Handout handout) {
+    return decide(handout).compose(Settlements::standing);
+  }
+
+  /** Settles a shelf's tickets, and answers after the commit with a decision for each. */
+  public Future<List<Decision>> decide(Handout handout) {
+    if (handout.tickets().isEmpty()) {
+      return succeededFuture(List.of());
+    }
+    String couponId = handout.couponId();
+    String campaign = campaignOf.get(couponId);
+    return lanes
+        .add(campaign == null ? couponId : "campaign " + campaign, handout)
+        .onSuccess(
+            decisions ->
+                won(
+                    couponId,
+                    Iterables.size(Iterables.filter(decisions, Decision.Confirmed.class))));
+  }
+
+  /** Decides requests that no shelf has seen, and answers after the commit. */
+  public Future<List<Decision>> sell(String couponId, List<Ticket> tickets) {
+    return decide(new Handout(couponId, Request.DIRECT, tickets));
+  }
+
+  /**
+   * {@code listener} hears, on any thread, how many claims buyers have just won here on a coupon.
+   */
+  public void onWins(ObjIntConsumer<String> listener) {
+    wins = listener;
+  }
+
+  void won(String couponId, int claims) {
+    if (claims > 0) {
+      wins.accept(couponId, claims);
+    }
+  }
+
+  private static Future<Map<UUID, Claim>> standing(List<Decision> decisions) {
+    Map<UUID, Claim> standing = new HashMap<>();
+    for (Decision decision : decisions) {
+      if (decision instanceof Decision.Confirmed win) {
+        standing.put(win.holding().claim().id(), win.holding().claim());
+      } else if (decision instanceof Decision.Repeated repeat) {
+        standing.put(repeat.holding().claim().id(), repeat.holding().claim());
+      } else if (decision instanceof Decision.Failed failure) {
+        return failedFuture(failure.cause());
+      }
+    }
+    return succeededFuture(standing);
   }
 
   private Set<String> campaigns(Set<String> couponIds) {
@@ -112,7 +166,7 @@ final class Settlements {
           .forEach(
               ticket -> requests.add(new Request(handout.couponId(), handout.epoch(), ticket)));
     }
-    return BatchFaults.asideIfLocked(settle(requests, mayWait))
+    return BatchFaults.asideIfLocked(byCheapestWay(requests, mayWait))
         .onSuccess(done -> commits.record(System.nanoTime() - started, TimeUnit.NANOSECONDS))
         .map(decisions -> byHandout(handouts, decisions, mayWait));
   }
@@ -133,7 +187,7 @@ final class Settlements {
     return results;
   }
 
-  private Future<List<Decision>> settle(List<Request> requests, boolean mayWait) {
+  private Future<List<Decision>> byCheapestWay(List<Request> requests, boolean mayWait) {
     Set<String> couponIds = Settlement.couponIds(requests);
     List<Seen> last = couponIds.stream().map(seen::remove).filter(Objects::nonNull).toList();
     int batchesThatLock = last.stream().mapToInt(Seen::batchesThatLock).max().orElse(0);

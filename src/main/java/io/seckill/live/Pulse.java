@@ -63,12 +63,14 @@ public final class Pulse {
   /** Flushes on the caller's context until that is undeployed. */
   public static Pulse start(Vertx vertx, Redis redis, Ledger ledger, Predicate<String> mayExist) {
     Pulse pulse = new Pulse(vertx, redis, ledger.tallies(), mayExist);
-    ledger.onWins(
-        (couponId, claims) -> {
-          Counts counts = new Counts();
-          counts.add(Band.WON, claims);
-          pulse.add(System.currentTimeMillis() / 1000, Map.of(couponId, counts));
-        });
+    ledger
+        .settlements()
+        .onWins(
+            (couponId, claims) -> {
+              Counts counts = new Counts();
+              counts.add(Band.WON, claims);
+              pulse.add(System.currentTimeMillis() / 1000, Map.of(couponId, counts));
+            });
     return pulse.flushing();
   }
 

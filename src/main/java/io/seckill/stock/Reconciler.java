@@ -4,23 +4,17 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.stream.Collectors.toSet;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.coupon.Rejection;
 import io.seckill.coupon.Tally;
 import io.seckill.flow.Failures;
-import io.seckill.flow.KeyedJobs;
 import io.seckill.flow.Loops;
 import io.seckill.ledger.Ledger;
 import io.seckill.shelf.Look;
 import io.seckill.shelf.Shelf;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,8 +25,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Goes round the shelves: settles what a dead gateway left pending, loads those that disagree with
- * the ledger, and removes those of sales that are long over.
+ * Goes round the shelves and compares each with the ledger. One that disagrees goes to the {@link
+ * Loader}, one with pending claims to the {@link Sweeper}, and one that is long over to {@link
+ * Retirement}.
  *
  * <p>Each round takes the next {@value #PAGE} shelves, and as many again that buyers have just
  * asked for, so its cost does not grow with the number of coupons.
@@ -42,22 +37,20 @@ final class Reconciler {
   private static final int PAGE = 1000;
   private static final int WIDTH = 128;
   private static final long TURN_MILLIS = 250;
-  private static final int SWEEP_ROUNDS = 200;
-  private static final Duration OVERDUE = Duration.ofSeconds(2);
-  private static final Duration KEPT_AFTER_END = Duration.ofDays(1);
 
   private final Vertx vertx;
   private final Ledger ledger;
   private final Shelf shelf;
   private final Loader loader;
-  private final Settler settler;
+  private final Sweeper sweeper;
+  private final Retirement retirement;
   private final Set<String> asked = ConcurrentHashMap.newKeySet();
-  private final KeyedJobs sweeps;
+
   private final Failures failures;
   private final Counter rounds;
   private final DirectSelling direct;
   private final Counter drifts;
-  private final Cache<String, Long> pending = Caffeine.newBuilder().maximumSize(100_000).build();
+
   private String cursor = "";
 
   Reconciler(
@@ -65,7 +58,7 @@ final class Reconciler {
       Ledger ledger,
       Shelf shelf,
       Loader loader,
-      Settler settler,
+      Sweeper sweeper,
       DirectSelling direct,
       MeterRegistry metrics) {
     this.direct = direct;
@@ -73,8 +66,8 @@ final class Reconciler {
     this.ledger = ledger;
     this.shelf = shelf;
     this.loader = loader;
-    this.settler = settler;
-    sweeps = new KeyedJobs(vertx, new Failures("sweep", metrics), this::sweep);
+    this.sweeper = sweeper;
+    retirement = new Retirement(ledger, shelf);
     failures = new Failures("reconcile", metrics);
     rounds =
         Counter.builder("seckill.reconciler.rounds")
@@ -84,11 +77,6 @@ final class Reconciler {
         Counter.builder("seckill.shelf.drifts")
             .description("Shelves whose counts disagreed with the ledger, and were loaded again")
             .register(metrics);
-    Gauge.builder(
-            "seckill.pending.claims",
-            () -> pending.asMap().values().stream().mapToLong(claims -> claims).sum())
-        .description("Claims on all shelves that wait for the ledger, as last seen")
-        .register(metrics);
   }
 
   void watch(String couponId) {
@@ -102,7 +90,7 @@ final class Reconciler {
    * since. Any thread may call.
    */
   Set<String> busy() {
-    return Stream.concat(pending.asMap().keySet().stream(), asked.stream())
+    return Stream.concat(sweeper.withPending().stream(), asked.stream())
         .limit(WIDTH)
         .collect(toSet());
   }
@@ -118,7 +106,7 @@ final class Reconciler {
             read -> {
               if (read.failed()) {
                 // With the ledger away the backlog grows, and that is when its gauge matters.
-                watched.addAll(pending.asMap().keySet());
+                watched.addAll(sweeper.withPending());
                 return Loops.each(vertx, watched, WIDTH, this::look)
                     .transform(looked -> failedFuture(read.cause()));
               }
@@ -147,26 +135,18 @@ final class Reconciler {
   }
 
   private Future<Look> look(String couponId) {
-    return shelf
-        .look(couponId)
-        .onSuccess(
-            look -> {
-              if (look.pendingClaims() > 0) {
-                pending.put(couponId, look.pendingClaims());
-              } else {
-                pending.invalidate(couponId);
-              }
-            });
+    return shelf.look(couponId).onSuccess(look -> sweeper.note(couponId, look.pendingClaims()));
   }
 
   /** Loads and sweeps go on in the background: a large one must not hold the round up. */
   private Future<?> reconcile(Tally tally) {
     String couponId = tally.couponId();
-    if (longOver(tally) || tally.direct()) {
-      pending.invalidate(couponId);
+    boolean longOver = retirement.isDue(tally);
+    if (longOver || tally.direct()) {
+      sweeper.note(couponId, 0);
     }
-    if (longOver(tally)) {
-      return inBackground(couponId, retire(tally));
+    if (longOver) {
+      return inBackground(couponId, retirement.retire(tally));
     }
     if (direct.forced() || tally.heldAt(ledger.localTime())) {
       // Pages would show the units left on a shelf that no longer sells.
@@ -194,32 +174,7 @@ final class Reconciler {
       }
       loader.ensure(couponId, 0);
     } else if (look.pendingClaims() > 0) {
-      sweeps.run(couponId);
+      sweeper.sweep(couponId);
     }
-  }
-
-  private Future<?> sweep(String couponId) {
-    return shelf
-        .look(couponId)
-        .compose(
-            look ->
-                Future.join(
-                    shelf.shards(couponId, look.shards()).stream()
-                        .map(shard -> settler.sweep(shard, OVERDUE, SWEEP_ROUNDS))
-                        .toList()));
-  }
-
-  /** Redis goes first: if this stops half-way, the next round finds the coupon again. */
-  private Future<?> retire(Tally tally) {
-    return shelf.retire(tally).compose(removed -> ledger.tallies().unshelve(tally.couponId()));
-  }
-
-  private boolean longOver(Tally tally) {
-    Instant cutoff = ledger.localTime().minus(KEPT_AFTER_END);
-    Instant closesAt = tally.rules().closesAt();
-    return closesAt != null
-        && closesAt.isBefore(cutoff)
-        && tally.shelvedAt() != null
-        && tally.shelvedAt().isBefore(cutoff);
   }
 }

@@ -9,6 +9,7 @@ import io.seckill.flow.Batcher;
 import io.seckill.flow.Failures;
 import io.seckill.flow.Loops;
 import io.seckill.ledger.Ledger;
+import io.seckill.ledger.Settlements;
 import io.seckill.shelf.Pending;
 import io.seckill.shelf.Shard;
 import io.vertx.core.Future;
@@ -32,7 +33,7 @@ public final class Settler {
   private static final int MAX_REST_MILLIS = 200;
 
   private final Vertx vertx;
-  private final Ledger ledger;
+  private final Settlements settlements;
   private final Batcher<Pending, Pending> removals;
 
   private final Failures failures;
@@ -40,18 +41,18 @@ public final class Settler {
   Settler(Vertx vertx, Ledger ledger, MeterRegistry metrics) {
     failures = new Failures("sweep", metrics);
     this.vertx = vertx;
-    this.ledger = ledger;
+    settlements = ledger.settlements();
     removals = new Batcher<>(vertx.getOrCreateContext(), REMOVALS, this::removeAndRest);
   }
 
   /** The claims that stand, by id. Buyers do not wait for the entry to leave the shelf. */
   public Future<Map<UUID, Claim>> settle(Pending pending) {
-    return ledger.settle(pending.handout()).onSuccess(standing -> removeLater(pending));
+    return settlements.settle(pending.handout()).onSuccess(standing -> removeLater(pending));
   }
 
   /** As {@link #settle}, with a decision for each ticket. */
   public Future<List<Decision>> decide(Pending pending) {
-    return ledger.decide(pending.handout()).onSuccess(decided -> removeLater(pending));
+    return settlements.decide(pending.handout()).onSuccess(decided -> removeLater(pending));
   }
 
   /** An entry that stays is found by the next sweep, which settles it again to no effect. */
@@ -87,7 +88,7 @@ public final class Settler {
                     entries ->
                         Future.all(
                                 entries.stream()
-                                    .map(pending -> ledger.decide(pending.handout()))
+                                    .map(pending -> settlements.decide(pending.handout()))
                                     .toList())
                             .compose(decided -> remove(entries))
                             .map(

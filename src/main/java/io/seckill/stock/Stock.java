@@ -76,13 +76,22 @@ public final class Stock {
     holders = new LedgerHolders(vertx, ledger);
     loader = new Loader(vertx, ledger, redis, settler, hot, direct, metrics);
     releaser = new Releaser(vertx, ledger, shelf, loader, metrics);
-    reconciler = new Reconciler(vertx, ledger, shelf, loader, settler, direct, metrics);
+    reconciler =
+        new Reconciler(
+            vertx,
+            ledger,
+            shelf,
+            loader,
+            new Sweeper(vertx, shelf, settler, metrics),
+            direct,
+            metrics);
   }
 
   /** Starts the sweeping, reconciling and releasing that every instance does. */
   public void start() {
     Ticker.start(vertx, "Reconciling", ROUND, reconciler::round);
     Ticker.start(vertx, "Releasing", ROUND, releaser::round);
+    ledger.moves().onDeaths(releaser::release);
     direct.start();
   }
 
@@ -109,7 +118,7 @@ public final class Stock {
   public Future<List<Decision>> sellDirectly(String couponId, List<Ticket> tickets) {
 
     watch(couponId);
-    return ledger.sell(couponId, tickets);
+    return ledger.settlements().sell(couponId, tickets);
   }
 
   /** As {@link Shard#poll}, for a coupon that sells directly. */

@@ -17,7 +17,6 @@ import io.seckill.ledger.BuyerLists;
 import io.seckill.ledger.ClaimSearch;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Moves;
-import io.seckill.stock.Stock;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
@@ -88,13 +87,13 @@ public final class BulkCancel {
 
   private final Vertx vertx;
   private final Ledger ledger;
-  private final Stock stock;
+
   private final ClaimSearch search;
 
-  public BulkCancel(Vertx vertx, Ledger ledger, Stock stock) {
+  public BulkCancel(Vertx vertx, Ledger ledger) {
     this.vertx = vertx;
     this.ledger = ledger;
-    this.stock = stock;
+
     search = new ClaimSearch(ledger);
   }
 
@@ -199,23 +198,22 @@ public final class BulkCancel {
               Iterator<List<UUID>> pages =
                   Lists.partition(own.getValue(), Moves.EXPIRY_BATCH).iterator();
               return Loops.paced(
-                      vertx,
-                      REST,
-                      () ->
-                          ledger
-                              .moves()
-                              .cancelEach(own.getKey(), pages.next(), cancel)
-                              .map(
-                                  done -> {
-                                    done.forEach(
-                                        one ->
-                                            lines.add(
-                                                one.moved()
-                                                    ? line(one.holding(), Outcome.CANCELLED)
-                                                    : untouched(one.holding())));
-                                    return pages.hasNext();
-                                  }))
-                  .onComplete(done -> stock.release(own.getKey()));
+                  vertx,
+                  REST,
+                  () ->
+                      ledger
+                          .moves()
+                          .cancelEach(own.getKey(), pages.next(), cancel)
+                          .map(
+                              done -> {
+                                done.forEach(
+                                    one ->
+                                        lines.add(
+                                            one.moved()
+                                                ? line(one.holding(), Outcome.CANCELLED)
+                                                : untouched(one.holding())));
+                                return pages.hasNext();
+                              }));
             })
         .map(lines);
   }

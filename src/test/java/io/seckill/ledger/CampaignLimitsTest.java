@@ -139,7 +139,8 @@ class CampaignLimitsTest {
 
   private static Future<Decision> sell(Ledger by, String coupon, String buyer, Instant at) {
     UUID id = Generators.timeBasedEpochRandomGenerator().construct(at.toEpochMilli());
-    return by.sell(coupon, List.of(new Ticket(id, buyer, "", 1)))
+    return by.settlements()
+        .sell(coupon, List.of(new Ticket(id, buyer, "", 1)))
         .map(decisions -> decisions.get(0));
   }
 }

@@ -251,7 +251,8 @@ class SettlementFlightTest {
   void nobodyWinsAUnitThatCameBackUntilTheGatesLeasesHaveLapsed() {
     other.tallies().holdDirect(coupon.couponId(), Duration.ofMinutes(1)).await();
     sell("ann");
-    List<Decision> rest = other.sell(coupon.couponId(), List.of(buyers("b", "c", "d"))).await();
+    List<Decision> rest =
+        other.settlements().sell(coupon.couponId(), List.of(buyers("b", "c", "d"))).await();
     for (Decision win : rest.subList(0, 2)) {
       other
           .moves()
@@ -272,7 +273,7 @@ class SettlementFlightTest {
           .execute("ALTER TABLE claims ADD CONSTRAINT no_mallory CHECK (buyer_id <> 'mallory')");
     }
 
-    assertThat(ledger.decide(handout(coupon, buyers("a", "b", "mallory"))).await())
+    assertThat(ledger.settlements().decide(handout(coupon, buyers("a", "b", "mallory"))).await())
         .hasExactlyElementsOfTypes(
             Decision.Confirmed.class, Decision.Confirmed.class, Decision.Failed.class);
     assertThat(now().epoch()).isGreaterThan(coupon.epoch());
@@ -308,7 +309,7 @@ class SettlementFlightTest {
     assertThat(ledger.settle(new Handout(id, 1, List.of(buyers("ann")))).await()).isEmpty();
     other.coupons().delete(id, any -> {}).await();
 
-    assertThat(ledger.decide(handout(empty, buyers("ann"))).await())
+    assertThat(ledger.settlements().decide(handout(empty, buyers("ann"))).await())
         .containsExactly(new Decision.Refused(Code.NOT_FOUND));
   }
 
@@ -330,7 +331,7 @@ class SettlementFlightTest {
   }
 
   private Decision sell(String buyer) {
-    return ledger.sell(coupon.couponId(), List.of(buyers(buyer))).await().get(0);
+    return ledger.settlements().sell(coupon.couponId(), List.of(buyers(buyer))).await().get(0);
   }
 
   private static Ticket[] buyers(String... ids) {
