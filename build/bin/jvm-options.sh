@@ -33,20 +33,26 @@ jvm_options() {
   printf '%s\n' "$options"
 }
 
-# class_archive JAVA JAR COMMAND: prints the option by which `serve` starts from an archive of its
-# classes, or writes one beside the jar when it is first stopped. Prints nothing where it cannot.
+# class_archive JAVA CLASS_PATH COMMAND: prints the option by which `serve` starts from an archive of its
+# classes, or writes one beside the first jar when it stops. Prints nothing where it cannot.
 class_archive() (
   [ "$3" = serve ] || exit 0
   case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in *agent* | *Archive* | *-Xshare*) exit 0 ;; esac
+  jar=${2%%:*}
   # An archive fits one build on one runtime.
-  archive=$2.$(ls -lLi "$(command -v "$1")" "$2" | cksum | cut -d ' ' -f 1).jsa
+  archive=$jar.$(ls -lLi "$(command -v "$1")" "$jar" | cksum | cut -d ' ' -f 1).jsa
+  # One that was cut short would crash every start, and one from a failed start would help little.
+  if [ -s "$archive.new" ] && "$1" -XX:SharedArchiveFile="$archive.new" -XX:+VerifySharedSpaces -XX:ErrorFile=/dev/null \
+    -XX:-CreateCoredumpOnCrash -XX:+PrintSharedArchiveAndExit -cp "$2" 2>&1 | grep -q io.seckill.admin.ProbeRoutes; then
+    { sync "$archive.new" && mv -f "$archive.new" "$archive"; } 2>/dev/null
+  fi
   # shellcheck disable=SC2086
   if [ -s "$archive" ]; then
     echo "-XX:SharedArchiveFile=$archive"
-  elif [ -w "${2%/*}" ] && "$1" ${JAVA_OPTS:-} -Xshare:on -version >/dev/null 2>&1; then
+  elif [ -w "${jar%/*}" ] && "$1" ${JAVA_OPTS:-} -Xshare:on -version >/dev/null 2>&1; then
     set +f
-    rm -f "$2".*.jsa
-    echo "-XX:ArchiveClassesAtExit=$archive"
+    rm -f "$jar".*.jsa "$jar".*.jsa.new
+    echo "-XX:ArchiveClassesAtExit=$archive.new"
   fi
 )
 

@@ -4,6 +4,7 @@
 cold_turn() {
   local coupon=cold-$runs seconds=3 wins
   put_coupon gateway "$coupon" "$plenty"
+  [[ $1 != no-archive ]] || local JAVA_OPTS="${JAVA_OPTS:-} -Xshare:auto"
   if [[ $1 == warm ]]; then
     run_wins warm gateway "$coupon"
     return
@@ -11,24 +12,24 @@ cold_turn() {
   await_quiet
   local began=$EPOCHREALTIME
   start_gateway cold gateway
-  record cold.start "$(calc "$EPOCHREALTIME - $began" 1)"
+  record "cold.$1.start" "$(calc "$EPOCHREALTIME - $began" 1)"
   start_clocks cold
   crowd "${url[cold]}" "$coupon" $seconds
   wins=$(counted_answers cold won '0 0' $((requests - refused)))
-  record_run cold cold "$wins"
+  record_run "$1" cold "$wins"
   check_wins cold "$coupon" "$wins" 0
   stop cold
 }
 
 # The first start of a build has no archive of its classes, and writes one as it stops.
-cold_began=$EPOCHREALTIME
 start_gateway gateway
-echo "  Seconds from the first launch to ready, with any build and migration: $(calc "$EPOCHREALTIME - $cold_began" 1)"
 stop gateway
 start_gateway gateway
 prepare_wins gateway
-alternate cold_turn cold warm
+alternate cold_turn cold no-archive warm
 
-table 'Wins in the first 3 s after /readyz' cold warm
+table 'Wins in the first 3 s after /readyz' cold no-archive warm
 versus rate cold warm '>=' 0.7
-target 'Seconds from launch to ready' "$(median cold.start)" '<=' 8
+target 'Seconds from launch to ready' "$(median cold.cold.start)" '<=' 8
+versus rate no-archive warm
+echo "  The same with no archive of classes: $(median cold.no-archive.start)"

@@ -142,7 +142,7 @@ final class Wiring {
 
   /** Starts the webhooks and the work on lines, and answers the management port. */
   Future<Integer> startAdmin(AdminTokens tokens, BooleanSupplier ready) {
-    new OwnerIndex(vertx, settings.database())
+    new OwnerIndex(vertx, core().ledger())
         .replaceAfter(() -> Directory.oldGateways(core().redis()));
     Webhooks webhooks = new Webhooks(core().ledger(), settings.events(), settings.webhooks());
     return onOwnLoop(

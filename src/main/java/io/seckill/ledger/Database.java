@@ -94,6 +94,10 @@ final class Database {
     connections = open.get();
   }
 
+  Address address() {
+    return address;
+  }
+
   Dialect dialect() {
     return dialect;
   }

@@ -39,13 +39,30 @@ public final class OwnerIndex {
       "SELECT 1 FROM pg_stat_progress_create_index WHERE datname = current_database()"
           + " AND relid = 'claims'::regclass";
 
+  /**
+   * One statement, so that no lock waits for this process. Claims queue behind it, so it gives up
+   * soon.
+   */
+  private static final String DROP_OLD =
+      """
+      DO $$ BEGIN
+        SET LOCAL lock_timeout = '100ms';
+        ALTER TABLE claims DROP CONSTRAINT IF EXISTS one_claim_per_key;
+        IF NOT EXISTS (%s AND indisvalid) THEN RAISE 'claims_by_owner is not ready'; END IF;
+      END $$"""
+          .formatted(NEW);
+
+  /** Until then, a rollback needs nothing done to the index. */
+  static final int QUIET_MINUTES = 60;
+
   private final Vertx vertx;
   private final Address address;
   private volatile boolean replaced;
+  private int quietMinutes;
 
-  public OwnerIndex(Vertx vertx, DatabaseSettings settings) {
+  public OwnerIndex(Vertx vertx, Ledger ledger) {
     this.vertx = vertx;
-    address = settings.address();
+    address = ledger.database().address();
     replaced = !(address.dialect() instanceof Postgres);
   }
 
@@ -53,26 +70,20 @@ public final class OwnerIndex {
     return "(hashtext(" + couponId + ") & " + (PARTS - 1) + ")";
   }
 
-  /** Tries once a minute, whenever {@code oldGateways} counts none. */
+  /** Begins once {@code oldGateways} has counted none for an hour. */
   public void replaceAfter(Supplier<Future<Long>> oldGateways) {
     Ticker.start(
         vertx,
         "Replacing the index of claims by buyer",
         Duration.ofMinutes(1),
-        () -> replaceIfNone(oldGateways));
+        () -> replaced ? succeededFuture() : oldGateways.get().compose(this::minute));
   }
 
-  Future<?> replaceIfNone(Supplier<Future<Long>> oldGateways) {
-    return replaced
+  Future<?> minute(long oldGateways) {
+    quietMinutes = oldGateways > 0 ? 0 : quietMinutes + 1;
+    return quietMinutes < QUIET_MINUTES
         ? succeededFuture()
-        : address
-            .primary()
-            .find(vertx, address)
-            .compose(
-                host ->
-                    oldGateways
-                        .get()
-                        .compose(old -> old > 0 ? succeededFuture() : inBackground(host)));
+        : address.primary().find(vertx, address).compose(this::inBackground);
   }
 
   /** It may take longer than any worker of Vert.x should. */
@@ -82,7 +93,7 @@ public final class OwnerIndex {
         new Thread(
             () -> {
               try {
-                replaced = replace(host);
+                replaced = step(host);
                 done.complete();
               } catch (SQLException | RuntimeException failure) {
                 done.fail(failure);
@@ -94,41 +105,38 @@ public final class OwnerIndex {
     return done.future();
   }
 
-  /** Any instance may repeat it. Two that build at once may fail, and one then starts again. */
-  private static boolean replace(Address host) throws SQLException {
+  /**
+   * Builds the new index, or else drops the old one, and answers whether all is done. Two instances
+   * that build at once may fail, and one then starts again.
+   */
+  private static boolean step(Address host) throws SQLException {
     try (Connection connection =
             DriverManager.getConnection(
                 host.dialect().jdbcUrl(host),
                 host.server().getUser(),
                 host.server().getPassword());
         Statement sql = connection.createStatement()) {
-      if (!finds(sql, OLD)) {
+      if (finds(sql, NEW + " AND indisvalid")) {
+        if (finds(sql, OLD)) {
+          sql.execute(DROP_OLD);
+          LOG.info("The index of claims by buyer is replaced");
+        }
         return true;
       }
-      if (finds(sql, BUILDING)) {
-        return false;
-      }
-      if (finds(sql, NEW + " AND NOT indisvalid")) {
-        sql.execute("DROP INDEX CONCURRENTLY IF EXISTS claims_by_owner");
-      }
-      if (!finds(sql, NEW)) {
+      if (!finds(sql, BUILDING)) {
+        if (!host.dialect().sharesSessions()) {
+          sql.execute("SET statement_timeout = 0; SET lock_timeout = 0");
+        }
+        if (finds(sql, NEW + " AND NOT indisvalid")) {
+          sql.execute("DROP INDEX CONCURRENTLY IF EXISTS claims_by_owner");
+        }
         LOG.info("Building a new index of claims by buyer. Selling goes on meanwhile");
         sql.execute(
             "CREATE UNIQUE INDEX CONCURRENTLY claims_by_owner ON claims ("
                 + part("coupon_id")
                 + ", buyer_id, coupon_id, request_key)");
       }
-      // Claims queue behind this lock, so it gives up soon.
-      connection.setAutoCommit(false);
-      sql.execute("SET LOCAL lock_timeout = '100ms'");
-      sql.execute("ALTER TABLE claims DROP CONSTRAINT IF EXISTS one_claim_per_key");
-      if (!finds(sql, NEW + " AND indisvalid")) {
-        connection.rollback();
-        return false;
-      }
-      connection.commit();
-      LOG.info("The index of claims by buyer is replaced");
-      return true;
+      return false;
     }
   }
 

@@ -18,6 +18,8 @@ record Owners(String from, @Nullable Object[] args) {
   /** A buyer's claims on one coupon. */
   record Pair(String buyerId, String couponId) {}
 
+  static final Owners NOBODY = new Owners("claims WHERE 1 = 0", Sql.row());
+
   private static final String SEEK =
       "%s, LATERAL (SELECT * FROM claims WHERE "
           + OwnerIndex.part("coupon_id")

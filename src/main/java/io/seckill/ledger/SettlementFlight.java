@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -37,16 +37,19 @@ final class SettlementFlight {
         AND %s = ?
         AND (direct_epoch <> epoch OR closes_at IS NULL OR closes_at > (%s)) THEN epoch END""";
 
-  /** {@code shift} is how many claims others have made since the row was read. */
+  /**
+   * A shift is how many claims others have made since a row was read. Each claim finds its coupon's
+   * by position, as a join would be quadratic. A row that is gone divides by zero.
+   */
   private static final String POSTGRES =
       """
       WITH counted AS (
         UPDATE stocks SET %s, sold = sold + a_units, made = made + a_claims, unspent = unspent + a_claims
         FROM unnest(?::text[], ?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[], ?::int[], ?::int[], ?::int[], ?::bigint[])
-          AS a (a_coupon, a_epoch, a_version, a_direct, a_opens, a_units, a_sold, a_claims, a_made)
-        WHERE coupon_id = a_coupon RETURNING a_coupon, made - a_made AS shift)
-      INSERT INTO claims (%s) SELECT %s + shift
-      FROM (SELECT %s) AS won JOIN counted ON a_coupon = coupon_id""";
+          WITH ORDINALITY AS a (a_coupon, a_epoch, a_version, a_direct, a_opens, a_units, a_sold, a_claims, a_made, place)
+        WHERE coupon_id = a_coupon RETURNING place, made - a_made AS shift)
+      INSERT INTO claims (%s) SELECT %s + (
+        SELECT array_agg(shift ORDER BY place) FROM counted HAVING 1 / (count(*) = ?)::int = 1)[unnest(?::int[])]""";
 
   /**
    * LAST_INSERT_ID carries {@code made}, from before these claims, to the INSERT that follows.
@@ -99,12 +102,7 @@ final class SettlementFlight {
                 versions,
                 clock),
             claims.columnList(),
-            claims.columnList(),
-            Streams.zip(
-                    claims.types().stream(),
-                    claims.columns().stream(),
-                    "unnest(?::%s[]) AS %s"::formatted)
-                .collect(joining(", ")))
+            claims.types().stream().map("unnest(?::%s[])"::formatted).collect(joining(", ")))
         : MYSQL.formatted(CHECK.formatted("?", "?", "?", "?", "?", "?", versions, clock));
   }
 
@@ -127,10 +125,7 @@ final class SettlementFlight {
                     StockRows.lockOnly(sql, parts.keySet(), mayWait),
                     postgres
                         ? writeAll(sql, settlement, List.copyOf(parts.values()))
-                        : Future.all(
-                            parts.values().stream()
-                                .map(part -> write(sql, settlement, part))
-                                .toList()),
+                        : writeEach(sql, settlement, parts.values()),
                     GivenCodes.add(sql, settlement.confirmed()),
                     settlement.announce(sql, outbox),
                     sql.commit()))
@@ -157,13 +152,32 @@ final class SettlementFlight {
         Lists.transform(parts, Part::soldBefore),
         Lists.transform(parts, part -> part.claims().size()),
         Lists.transform(parts, part -> part.stock().made()));
-    args.addAll(
-        Postgres.columns(
-            ClaimRows.NEW, settlement.confirmed().stream().map(ClaimRows.Numbered::row).toList()));
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    List<Integer> places = new ArrayList<>();
+    for (int place = 1; place <= parts.size(); place++) {
+      for (ClaimRows.Numbered claim : parts.get(place - 1).claims()) {
+        rows.add(claim.row());
+        places.add(place);
+      }
+    }
+    args.addAll(Postgres.columns(ClaimRows.NEW, rows));
+    Collections.addAll(args, (long) parts.size(), places);
     return sql.update(statement(owners), args.toArray());
   }
 
-  private Future<?> write(Sql sql, Settlement settlement, Part part) {
+  /** Only the first checks the buyers' claims: it has all the locks, and then adds to them. */
+  private Future<?> writeEach(Sql sql, Settlement settlement, Collection<Part> parts) {
+    List<Future<?>> written = new ArrayList<>();
+    for (Part part : parts) {
+      written.add(
+          written.isEmpty()
+              ? write(sql, part, settlement.owners(sql.dialect()), settlement.versionsSeen())
+              : write(sql, part, Owners.NOBODY, 0));
+    }
+    return Future.all(written);
+  }
+
+  private Future<?> write(Sql sql, Part part, Owners owners, long versions) {
     LockedStock stock = part.stock();
     int count = part.claims().size();
     List<@Nullable Object> values = new ArrayList<>();
@@ -171,7 +185,6 @@ final class SettlementFlight {
       values.add(Arrays.asList(part.claims().get(i).unnumbered()));
       values.add(i + 1);
     }
-    Owners owners = settlement.owners(sql.dialect());
     return Future.all(
         sql.update(
             statement(owners),
@@ -184,7 +197,7 @@ final class SettlementFlight {
                     part.units(),
                     part.soldBefore()),
                 owners.args(),
-                Sql.row(settlement.versionsSeen(), part.units(), count, count, stock.couponId()))),
+                Sql.row(versions, part.units(), count, count, stock.couponId()))),
         sql.update(
             "INSERT INTO claims ("
                 + ClaimRows.NEW.columnList()

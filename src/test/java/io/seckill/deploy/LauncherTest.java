@@ -6,12 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,15 +56,10 @@ class LauncherTest {
   }
 
   @Test
-  void serveWritesAnArchiveOfClassesOnceAndThenStartsFromIt() throws Exception {
+  void anArchiveFromARunThatNeverServedIsNotUsed() throws Exception {
     assertThat(flags("-Xshare:off")).doesNotContain("Archive");
     assertThat(flags("")).contains("-XX:ArchiveClassesAtExit=");
-    assertThat(flags("")).contains("-XX:SharedArchiveFile=").doesNotContain("AtExit");
-    Files.setLastModifiedTime(folder.resolve("lib/seckill.jar"), FileTime.fromMillis(0));
-    assertThat(flags("")).contains("-XX:ArchiveClassesAtExit=");
-    try (Stream<Path> files = Files.list(folder.resolve("lib"))) {
-      assertThat(files.filter(file -> file.toString().endsWith(".jsa"))).hasSize(1);
-    }
+    assertThat(flags("")).contains("-XX:ArchiveClassesAtExit=").doesNotContain("SharedArchiveFile");
   }
 
   private String flags(String options) throws Exception {

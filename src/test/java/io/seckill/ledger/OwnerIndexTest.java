@@ -1,15 +1,15 @@
 package io.seckill.ledger;
 
-import static io.vertx.core.Future.succeededFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.seckill.coupon.Tally;
 import io.seckill.coupon.Ticket;
+import io.seckill.dev.PgBouncer;
 import io.seckill.dev.SqlServer;
-import io.seckill.settings.Secret;
 import io.seckill.testing.Databases;
+import io.seckill.testing.Servers;
 import io.seckill.testing.Shop;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -61,23 +61,26 @@ class OwnerIndexTest {
     List<String> migrated = Jdbc.run(url, definition);
     Jdbc.run(url, AS_RELEASED);
     assertThat(sell("ann")).isOne();
-    replace(1).await();
+    OwnerIndex tooEarly = afterQuietMinutes(OwnerIndex.QUIET_MINUTES - 1);
+    tooEarly.minute(1).await();
+    tooEarly.minute(0).await();
     assertThat(Jdbc.run(url, INDEXES)).containsExactly("one_claim_per_key true");
 
     try (Connection other = SqlServer.connect(url)) {
       other.setAutoCommit(false);
       other.createStatement().execute("UPDATE claims SET version = version");
-      Future<?> building = replace(0);
+      Jdbc.run(url, "ALTER DATABASE " + Jdbc.name(url) + " SET lock_timeout = 1");
+      Future<?> building = replace();
       Shop.eventually(() -> assertThat(Jdbc.run(url, INDEXES)).contains("claims_by_owner false"));
       assertThat(sell("bob")).isOne();
-      replace(0).await();
+      replace().await();
       Jdbc.run(url, "SELECT pg_terminate_backend(pid) FROM pg_stat_progress_create_index");
       assertThatThrownBy(building::await).hasMessageContaining("terminating");
       assertThat(Jdbc.run(url, INDEXES)).contains("one_claim_per_key true");
     }
     Shop.eventually(
         () -> {
-          replace(0).await();
+          replace().await();
           assertThat(Jdbc.run(url, INDEXES)).containsExactly("claims_by_owner true");
         });
     assertThat(Jdbc.run(url, definition)).isEqualTo(migrated);
@@ -92,9 +95,23 @@ class OwnerIndexTest {
     try (Connection backup = SqlServer.connect(url)) {
       backup.setAutoCommit(false);
       backup.createStatement().execute("LOCK claims IN ACCESS SHARE MODE");
-      assertThatThrownBy(() -> replace(0).await(20, TimeUnit.SECONDS))
+      replace().await();
+      assertThatThrownBy(() -> replace().await(20, TimeUnit.SECONDS))
           .hasMessageContaining("lock timeout");
       assertThat(sell("ann")).isOne();
+    }
+  }
+
+  @Test
+  void itIsReplacedThroughAPoolerInTransactionMode(Vertx given) {
+    open(given, Databases.POSTGRESQL);
+    Jdbc.run(url, AS_RELEASED);
+    try (PgBouncer pooler = new PgBouncer(Servers.newFolder(), url, "transaction", 2)) {
+      pooler.start();
+      ledger.close().await();
+      ledger = Ledgers.open(vertx, pooler.url(), new SimpleMeterRegistry());
+      replace().compose(built -> replace()).await();
+      assertThat(Jdbc.run(url, INDEXES)).containsExactly("claims_by_owner true");
     }
   }
 
@@ -143,8 +160,13 @@ class OwnerIndexTest {
     return ledger.settle(Ledgers.handout(coupon, tickets)).await().size();
   }
 
-  private Future<?> replace(long oldGateways) {
-    return new OwnerIndex(vertx, new DatabaseSettings(new Secret(url), null, 4))
-        .replaceIfNone(() -> succeededFuture(oldGateways));
+  private Future<?> replace() {
+    return afterQuietMinutes(OwnerIndex.QUIET_MINUTES - 1).minute(0);
+  }
+
+  private OwnerIndex afterQuietMinutes(int minutes) {
+    OwnerIndex index = new OwnerIndex(vertx, ledger);
+    IntStream.range(0, minutes).forEach(minute -> index.minute(0).await());
+    return index;
   }
 }

@@ -70,7 +70,7 @@ record SigningKey(String algorithm, @Nullable String id, Check check) {
   boolean signed(@Nullable Object named, @Nullable Object namedId, byte[] text, byte[] signature) {
     try {
       return algorithm.equals(named)
-          && (id == null || namedId == null || id.equals(namedId))
+          && (id == null || namedId == null || id.equals(namedId.toString()))
           && check.holds(text, signature);
     } catch (GeneralSecurityException malformed) {
       return false;

@@ -1,6 +1,7 @@
 package io.seckill.edge.identity;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -94,14 +95,19 @@ class VerifierTest {
   }
 
   @Test
-  void anEs256SignatureMayBeInDer() throws GeneralSecurityException {
-    Issuer issuer = Issuer.create("ES256", "k1");
+  void anEs256SignatureMayBeInDerAndItsKeyIdANumber() throws GeneralSecurityException {
+    Issuer issuer = Issuer.create("ES256", "1");
     String text =
-        Issuer.unsigned("ES256", "k1", JsonObject.of("uid", "ann", "aud", "sale", "exp", 1010));
+        Stream.of(
+                JsonObject.of("alg", "ES256", "kid", 1),
+                JsonObject.of("uid", "ann", "aud", "sale", "exp", 1010))
+            .map(part -> Issuer.encode(part.toBuffer().getBytes()))
+            .collect(joining("."));
     Signature der = Signature.getInstance("SHA256withECDSA");
     der.initSign(issuer.keys().getPrivate());
     der.update(text.getBytes(UTF_8));
-    List<SigningKey> keys = PublicKeys.in(issuer.pem(), NativeCrypto.load().orElse(null));
+    List<SigningKey> keys =
+        PublicKeys.in(JsonObject.of("1", issuer.pem()).encode(), NativeCrypto.load().orElse(null));
     Verifier checker = new Verifier(keys, true, settings, () -> now);
     assertThat(checker.verify(text + "." + Issuer.encode(der.sign())).succeeded()).isTrue();
   }
