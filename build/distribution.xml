@@ -29,8 +29,13 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README*.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>conf/**</include>
         <include>docs/**</include>
+        <!-- What the manual links to. docs/guarantees.md links each promise to its test. -->
+        <include>loadtest/README.md</include>
+        <include>src/main/resources/openapi.yaml</include>
+        <include>src/test/java/**/*Test.java</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -47,6 +47,12 @@ class DistributionTest {
     }
   }
 
+  @Test
+  void everyLinkInItsPagesLeadsToAFileAndAHeadingThatItHolds() throws Exception {
+    assertThat(home.resolve("README.md")).exists();
+    assertThat(MarkdownLinks.dead(home)).isEmpty();
+  }
+
   /** The embedded servers' libraries are there at compile time, so a use of one would compile. */
   @Test
   void itHoldsEveryClassThatTheGatewayNames() {
