@@ -31,25 +31,29 @@ final class SettlementFlight {
   /** Takes, in order: the six values that were assumed, the claims' owners, and the time. */
   private static final String CHECK =
       """
-      epoch = CASE WHEN epoch = %s AND coupon_version = %s AND direct_epoch = %s AND opens_at = %s
+      CASE WHEN epoch = %s AND coupon_version = %s AND direct_epoch = %s AND opens_at = %s
         AND sold + %s < total_stock AND (code_pool = 0 OR sold = %s)
         AND least_wanted NOT BETWEEN 1 AND total_stock - sold
         AND %s = ?
         AND (direct_epoch <> epoch OR closes_at IS NULL OR closes_at > (%s)) THEN epoch END""";
 
   /**
-   * A shift is how many claims others have made since a row was read. Each claim finds its coupon's
-   * by position, as a join would be quadratic. A row that is gone divides by zero.
+   * Rows and claims find their values by their coupon's place in an array. A join would keep the
+   * plan that suited a shop's first few coupons, and scan all of them. Claims are numbered back
+   * from {@code made}. A row that is gone divides by zero.
    */
   private static final String POSTGRES =
       """
       WITH counted AS (
-        UPDATE stocks SET %s, sold = sold + a_units, made = made + a_claims, unspent = unspent + a_claims
-        FROM unnest(?::text[], ?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[], ?::int[], ?::int[], ?::int[], ?::bigint[])
-          WITH ORDINALITY AS a (a_coupon, a_epoch, a_version, a_direct, a_opens, a_units, a_sold, a_claims, a_made, place)
-        WHERE coupon_id = a_coupon RETURNING place, made - a_made AS shift)
+        UPDATE stocks SET (epoch, sold, made, unspent) = (
+          SELECT %s, sold + a_units, made + a_claims, unspent + a_claims
+          FROM (SELECT (?::bigint[])[place], (?::bigint[])[place], (?::bigint[])[place], (?::bigint[])[place],
+              (?::int[])[place], (?::int[])[place], (?::int[])[place]
+            FROM (SELECT array_position(?::text[], coupon_id) AS place OFFSET 0) p)
+            AS a (a_epoch, a_version, a_direct, a_opens, a_units, a_sold, a_claims))
+        WHERE coupon_id IN (?) RETURNING array_position(?::text[], coupon_id) AS place, made)
       INSERT INTO claims (%s) SELECT %s + (
-        SELECT array_agg(shift ORDER BY place) FROM counted HAVING 1 / (count(*) = ?)::int = 1)[unnest(?::int[])]""";
+        SELECT array_agg(made ORDER BY place) FROM counted HAVING 1 / (count(*) = ?)::int = 1)[unnest(?::int[])]""";
 
   /**
    * LAST_INSERT_ID carries {@code made}, from before these claims, to the INSERT that follows.
@@ -58,7 +62,7 @@ final class SettlementFlight {
   private static final String MYSQL =
       """
       /*M! SET STATEMENT eq_range_index_dive_limit = 1 FOR */
-      UPDATE stocks SET %s, sold = sold + ?, made = LAST_INSERT_ID(made) + ?, unspent = unspent + ?
+      UPDATE stocks SET epoch = %s, sold = sold + ?, made = LAST_INSERT_ID(made) + ?, unspent = unspent + ?
       WHERE coupon_id = ?""";
 
   /** One coupon's new claims. */
@@ -139,11 +143,11 @@ final class SettlementFlight {
 
   private Future<?> writeAll(Sql sql, Settlement settlement, List<Part> parts) {
     Owners owners = settlement.owners(sql.dialect());
+    List<String> couponIds = Lists.transform(parts, part -> part.stock().couponId());
     List<@Nullable Object> args = new ArrayList<>(Arrays.asList(owners.args()));
     Collections.addAll(
         args,
         settlement.versionsSeen(),
-        Lists.transform(parts, part -> part.stock().couponId()),
         Lists.transform(parts, part -> part.stock().epoch()),
         Lists.transform(parts, part -> part.stock().couponVersion()),
         Lists.transform(parts, part -> part.stock().epochs().directEpoch()),
@@ -151,12 +155,15 @@ final class SettlementFlight {
         Lists.transform(parts, Part::units),
         Lists.transform(parts, Part::soldBefore),
         Lists.transform(parts, part -> part.claims().size()),
-        Lists.transform(parts, part -> part.stock().made()));
+        couponIds,
+        couponIds,
+        couponIds);
     List<@Nullable Object[]> rows = new ArrayList<>();
     List<Integer> places = new ArrayList<>();
     for (int place = 1; place <= parts.size(); place++) {
-      for (ClaimRows.Numbered claim : parts.get(place - 1).claims()) {
-        rows.add(claim.row());
+      Part part = parts.get(place - 1);
+      for (ClaimRows.Numbered claim : part.claims()) {
+        rows.add(Sql.with(claim.unnumbered(), claim.number() - part.stock().made()));
         places.add(place);
       }
     }
