@@ -177,7 +177,8 @@ final class Drill {
   }
 
   private Runnable injection(Fault fault) {
-    Injector injector = new Injector(rig, sale, crowd, stock, random.split(), violations::add);
+    Injector injector =
+        new Injector(new Scene(rig, sale, crowd, random.split(), violations::add), stock);
     return () -> injector.inject(fault);
   }
 
