@@ -2,12 +2,10 @@ package io.seckill.drill;
 
 import io.seckill.drill.History.Answer;
 import io.seckill.drill.History.Ask;
-import io.seckill.drill.History.Quiet;
 import io.seckill.drill.History.Row;
 import io.seckill.drill.Violation.Kind;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,19 +68,11 @@ final class CampaignSale {
     List<Violation> found = new ArrayList<>();
     for (Sale other : others) {
       List<Row> rows = records.ledger(other.couponId);
-      History history =
-          new History(
-              STOCK,
-              LIMIT,
-              other.answers(),
-              List.of(),
-              rows,
-              records.eventsOf(other.couponId, rows),
-              0,
-              new Quiet(0, 0, Duration.ZERO));
+      History history = records.history(other, STOCK, LIMIT, rows, 0);
       Checker.check(history).stream()
           .filter(one -> one.kind() != Kind.STRANDED)
           .forEach(found::add);
+      found.addAll(records.checkFeedAndWebhook(other.couponId, rows));
       ledger.addAll(rows);
       answers.addAll(history.answers());
     }

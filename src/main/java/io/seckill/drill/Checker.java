@@ -1,5 +1,6 @@
 package io.seckill.drill;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -229,8 +230,18 @@ final class Checker {
     if (repeats > 0) {
       found.add(new Violation(Kind.BAD_EVENT, repeats, "events came twice"));
     }
+    return at("in the feed, ", found);
+  }
+
+  /** As {@link #events}, but in any order. */
+  static List<Violation> webhook(List<Row> ledger, List<Event> events) {
+    List<Event> sorted = events.stream().sorted(comparingInt(Event::version)).toList();
+    return at("at the webhook, ", events(ledger, sorted));
+  }
+
+  private static List<Violation> at(String place, List<Violation> found) {
     return Lists.transform(
-        found, one -> new Violation(one.kind(), one.count(), "in the feed, " + one.evidence()));
+        found, one -> new Violation(one.kind(), one.count(), place + one.evidence()));
   }
 
   /**

@@ -5,7 +5,6 @@ import io.seckill.dev.Wait;
 import io.seckill.drill.History.Ask;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -72,19 +71,9 @@ final class CodeSale {
   List<Violation> check(Records records, long rolledBackUntil) {
     List<History.Row> rows = records.ledger(sale.couponId);
     List<Violation> found =
-        new ArrayList<>(
-            Checker.check(
-                new History(
-                    STOCK,
-                    LIMIT,
-                    sale.answers(),
-                    List.of(),
-                    rows,
-                    records.eventsOf(sale.couponId, rows),
-                    rolledBackUntil,
-                    new History.Quiet(0, 0, Duration.ZERO))));
+        new ArrayList<>(Checker.check(records.history(sale, STOCK, LIMIT, rows, rolledBackUntil)));
     found.addAll(Checker.codes(codes, records.codes(sale.couponId), sale.answers()));
-    found.addAll(records.feed.check(sale.couponId, rows));
+    found.addAll(records.checkFeedAndWebhook(sale.couponId, rows));
     return found;
   }
 }

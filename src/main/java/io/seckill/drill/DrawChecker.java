@@ -1,6 +1,8 @@
 package io.seckill.drill;
 
+import static java.util.Comparator.naturalOrder;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ListMultimap;
@@ -12,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -78,6 +81,31 @@ final class DrawChecker {
               Kind.OFF_CONTRACT,
               1,
               "the positions of those who wait are not 1 to " + positions.size()));
+    }
+    return found;
+  }
+
+  /**
+   * Of a waitlist in which somebody always waited, and everyone wanted one unit. It is a draw that
+   * lists every entry and has no units to spare, and whose order is that of arrival.
+   *
+   * @param claims those made since the coupon sold out
+   */
+  static List<Violation> waitlist(List<Told> told, List<Stored> entries, List<History.Row> claims) {
+    Map<String, String> status = entries.stream().collect(toMap(Stored::id, Stored::status));
+    List<Violation> found = check(0, Instant.MAX, status.keySet(), told, entries, claims);
+    Instant firstWaiting =
+        told.stream()
+            .filter(one -> !"won".equals(status.get(one.entryId())))
+            .map(Told::answeredAt)
+            .min(naturalOrder())
+            .orElse(Instant.MAX);
+    told.stream()
+        .filter(one -> "won".equals(status.get(one.entryId())) && one.sentAt().isAfter(firstWaiting))
+        .map(one -> new Violation(Kind.BAD_MOVE, 1, one + " overtook an entry of " + firstWaiting))
+        .forEach(found::add);
+    if (claims.isEmpty()) {
+      found.add(new Violation(Kind.STALLED, 1, "the waitlist served none of " + told.size()));
     }
     return found;
   }

@@ -3,11 +3,8 @@ package io.seckill.drill;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
-import io.seckill.client.AdminClient;
 import io.seckill.client.DrawClient;
 import io.seckill.coupon.Claim;
-import io.seckill.coupon.Entry;
-import io.seckill.coupon.Json;
 import io.seckill.dev.LocalBeacon;
 import io.seckill.dev.Ports;
 import io.seckill.dev.RedisServer;
@@ -30,10 +27,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -59,7 +54,7 @@ final class DrawDrill {
   private final Context loop;
   private final Calls calls;
   private final Sale sale;
-  private final Queue<DrawChecker.Told> told = new ConcurrentLinkedQueue<>();
+  private final Entrants entrants;
   private final List<Violation> violations = new ArrayList<>();
   private volatile boolean busy = true;
 
@@ -70,6 +65,7 @@ final class DrawDrill {
     this.loop = loop;
     calls = new Calls(loop.owner(), rig);
     sale = new Sale(loop.owner(), calls, plan.fault() + "-" + plan.seed());
+    entrants = new Entrants(sale);
   }
 
   Drill.Outcome run() {
@@ -87,7 +83,7 @@ final class DrawDrill {
                       Loops.each(
                           loop.owner(),
                           IntStream.range(0, EARLY_ENTRANTS).boxed().toList(),
-                          48,
+                          Entrants.AT_ONCE,
                           n -> enter("early-" + n, n))),
               trickle(n -> enter("late-" + n, n)),
               trickle(n -> sale.askOnce(new Ask("script-" + n, "", 1), n % Rig.GATEWAYS, false)));
@@ -129,23 +125,9 @@ final class DrawDrill {
    * fits.
    */
   private Future<?> enter(String buyer, int n) {
-    Instant sentAt = Instant.now();
     return Future.all(
         IntStream.rangeClosed(0, n % 10 == 0 ? 1 : 0)
-            .mapToObj(
-                click ->
-                    sale.enter(buyer, n % 4 == 0 ? LIMIT : 1, n + click)
-                        .onSuccess(
-                            reply -> {
-                              if (reply.status() / 100 == 2) {
-                                told.add(
-                                    new DrawChecker.Told(
-                                        buyer,
-                                        Json.stored(reply.body(), Entry.class).id().toString(),
-                                        sentAt,
-                                        Instant.now()));
-                              }
-                            }))
+            .mapToObj(click -> entrants.enter(buyer, n % 4 == 0 ? LIMIT : 1, n + click))
             .toList());
   }
 
@@ -215,44 +197,18 @@ final class DrawDrill {
             client.record(), list, client.results(), LocalBeacon.CHAIN.publicKey(), List.of())
         .differences()
         .forEach(difference -> violations.add(new Violation(Kind.BAD_MOVE, 1, difference)));
-    List<DrawChecker.Stored> entries = new ArrayList<>();
-    new AdminClient(URI.create(host + gateway.adminPort), GatewayProcess.TOKEN, Drill.STALL)
-        .backOffice()
-        .eachEntry(
-            sale.couponId,
-            entry -> entries.add(Json.stored(entry.toString(), DrawChecker.Stored.class)));
+    List<DrawChecker.Stored> entries = entrants.stored(gateway);
     List<History.Row> rows = records.ledger(sale.couponId);
     Set<String> listed =
         new String(list, UTF_8)
             .lines()
             .map(line -> line.substring(0, line.indexOf(',')))
             .collect(toSet());
-    violations.addAll(DrawChecker.check(STOCK, at, listed, List.copyOf(told), entries, rows));
-    // A winner's request without a key is a repeat of their claim.
-    Drill.await(
-        on(
-            () ->
-                Loops.each(
-                    loop.owner(),
-                    rows.stream().filter(row -> row.key() != null).toList(),
-                    48,
-                    row ->
-                        sale.ask(
-                            new Ask(row.buyer(), "", row.quantity()),
-                            Math.floorMod(row.id().hashCode(), Rig.GATEWAYS),
-                            false))));
-    History history =
-        new History(
-            STOCK,
-            LIMIT,
-            sale.answers(),
-            sale.checkouts(),
-            rows,
-            records.eventsOf(sale.couponId, rows),
-            0,
-            new History.Quiet(0, 0, Duration.ZERO));
+    violations.addAll(DrawChecker.check(STOCK, at, listed, entrants.told(), entries, rows));
+    Drill.await(on(() -> entrants.askAgain(loop.owner(), rows)));
+    History history = records.history(sale, STOCK, LIMIT, rows, 0);
     violations.addAll(Checker.check(history));
-    violations.addAll(records.feed.check(sale.couponId, rows));
+    violations.addAll(records.checkFeedAndWebhook(sale.couponId, rows));
     return history;
   }
 }

@@ -73,6 +73,7 @@ final class Drill {
   private final Sale sale;
   private final Crowd crowd;
   private final CodeSale coded;
+  private final WaitlistSale waitlist;
   private final Optional<CampaignSale> campaign;
   private final AtomicInteger stock = new AtomicInteger(STOCK);
   private final List<Violation> violations = Collections.synchronizedList(new ArrayList<>());
@@ -86,6 +87,7 @@ final class Drill {
     random = new SplittableRandom(plan.seed());
     sale = new Sale(loop.owner(), calls, plan.fault() + "-" + plan.seed());
     coded = new CodeSale(sale);
+    waitlist = new WaitlistSale(loop.owner(), sale);
     campaign =
         plan.fault() == Fault.CAMPAIGN
             ? Optional.of(new CampaignSale(sale, plan.seed()))
@@ -99,6 +101,7 @@ final class Drill {
             buyer ->
                 Future.join(
                     coded.visit(buyer),
+                    waitlist.visit(buyer),
                     campaign.isPresent() ? campaign.get().visit(buyer) : Future.succeededFuture()));
   }
 
@@ -127,8 +130,9 @@ final class Drill {
               rolledBackUntil,
               quiet);
       violations.addAll(Checker.check(history));
-      violations.addAll(records.feed.check(sale.couponId, ledger));
+      violations.addAll(records.checkFeedAndWebhook(sale.couponId, ledger));
       violations.addAll(coded.check(records, rolledBackUntil));
+      violations.addAll(waitlist.check(rig, crowd, records, bounds.backOnSale(), rolledBackUntil));
       campaign.ifPresent(all -> violations.addAll(all.check(history, records)));
       if (violations.isEmpty()) {
         violations.addAll(outlive(ledger));
@@ -140,6 +144,7 @@ final class Drill {
       crowd.stopTrickle();
       sale.end();
       coded.end();
+      waitlist.end();
       campaign.ifPresent(CampaignSale::end);
       await(calls.close());
     }
@@ -151,9 +156,11 @@ final class Drill {
             .formatted(STOCK, LIMIT, plan.shards(), HOLD_SECONDS);
     await(crowd.on(() -> sale.operate(HttpMethod.PUT, "", terms, 0)));
     await(crowd.on(coded::open));
+    await(crowd.on(waitlist::open));
     campaign.ifPresent(all -> await(crowd.on(all::open)));
     // The contract gives the other instances a second to learn of a coupon.
     Wait.pause(Duration.ofSeconds(1));
+    await(crowd.on(waitlist::fill));
     crowd.startTrickle();
     crowd.wave(HELD_VISITORS);
     Wait.until(

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Supplier;
 
 /** Follows the feed in small pages while the faults strike, and asks each gateway in turn. */
 final class FeedReader implements AutoCloseable {
@@ -75,12 +74,9 @@ final class FeedReader implements AutoCloseable {
     }
   }
 
-  /** Judges the coupon's events, once those of these rows have arrived or are overdue. */
-  List<Violation> check(String couponId, List<History.Row> ledger) {
-    Supplier<List<Violation>> check =
-        () ->
-            Checker.feed(ledger, List.copyOf(byCoupon.getOrDefault(couponId, new ArrayDeque<>())));
-    return Wait.atMost(Drill.STALL, () -> check.get().isEmpty()) ? List.of() : check.get();
+  /** The coupon's events that it has read so far. */
+  List<History.Event> events(String couponId) {
+    return List.copyOf(byCoupon.getOrDefault(couponId, new ArrayDeque<>()));
   }
 
   @Override

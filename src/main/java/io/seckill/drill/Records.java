@@ -20,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -37,8 +39,7 @@ final class Records implements AutoCloseable {
 
   private record CloudEvent(Claim data) {}
 
-  final FeedReader feed;
-
+  private final FeedReader feed;
   private final Rig rig;
   private final KafkaConsumer<String, String> consumer;
   private final Map<String, List<Event>> byCoupon = new HashMap<>();
@@ -136,6 +137,30 @@ final class Records implements AutoCloseable {
   List<Event> eventsOf(String couponId, List<Row> ledger) {
     Wait.atMost(Drill.STALL, () -> Checker.events(ledger, events(couponId)).isEmpty());
     return events(couponId);
+  }
+
+  /** The history of a sale that had no burst of hopeless requests. */
+  History history(Sale sale, int stock, int limit, List<Row> ledger, long rolledBackUntil) {
+    return new History(
+        stock,
+        limit,
+        sale.answers(),
+        sale.checkouts(),
+        ledger,
+        eventsOf(sale.couponId, ledger),
+        rolledBackUntil,
+        new History.Quiet(0, 0, Duration.ZERO));
+  }
+
+  /** Judges the coupon's events, once those of these rows have arrived or are overdue. */
+  List<Violation> checkFeedAndWebhook(String couponId, List<Row> ledger) {
+    Supplier<List<Violation>> check =
+        () ->
+            Stream.concat(
+                    Checker.feed(ledger, feed.events(couponId)).stream(),
+                    Checker.webhook(ledger, rig.webhook.events(couponId)).stream())
+                .toList();
+    return Wait.atMost(Drill.STALL, () -> check.get().isEmpty()) ? List.of() : check.get();
   }
 
   /** The coupon's events that have arrived so far. */

@@ -38,6 +38,7 @@ final class Rig implements AutoCloseable {
   final List<Proxy> firstGatewayProxies;
 
   final List<GatewayProcess> gateways;
+  final WebhookReceiver webhook = new WebhookReceiver();
   private final LocalBeacon beacon = LocalBeacon.start();
 
   /** {@code database} must run already. */
@@ -72,6 +73,7 @@ final class Rig implements AutoCloseable {
     }
     env.put("SECKILL_DATABASE_URL", ledgerProxy.through(databaseUrl));
     env.putAll(beacon.env());
+    env.putAll(webhook.env());
     env.put("SECKILL_KAFKA_SERVERS", kafka.servers());
     env.put("SECKILL_KAFKA_CLAIMS_TOPIC", topic);
     env.put("SECKILL_KAFKA_REBUILD_TOPIC", topic + ".rebuild");
@@ -98,6 +100,7 @@ final class Rig implements AutoCloseable {
     gateways.forEach(GatewayProcess::close);
     redis.close();
     beacon.close();
+    webhook.close();
     ledgerProxy.close();
     redisProxies.forEach(Proxy::close);
     firstGatewayProxies.forEach(Proxy::close);

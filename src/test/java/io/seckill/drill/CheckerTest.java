@@ -347,6 +347,18 @@ class CheckerTest {
   }
 
   @Test
+  void aWebhookMayRepeatAndReorderButNotSkip() {
+    UUID id = UUID.randomUUID();
+    List<Row> ledger = List.of(new Row(id, "ann", 1, Status.LOCKED, 2, false, "", "o", 0));
+    Event won = new Event(id, 1, Status.CONFIRMED);
+    Event locked = new Event(id, 2, Status.LOCKED);
+    assertThat(Checker.webhook(ledger, List.of(locked, won, locked))).isEmpty();
+    assertThat(Checker.webhook(ledger, List.of(locked)))
+        .extracting(Violation::kind)
+        .containsExactly(Kind.MISSING_EVENT);
+  }
+
+  @Test
   void aCodeThatIsGivenTwiceLostOrChangedIsFound() {
     UUID one = UUID.randomUUID();
     UUID other = UUID.randomUUID();

@@ -91,6 +91,21 @@ class DrawCheckerTest {
     }
   }
 
+  @Test
+  void aWaitlistServesItsEntriesInOrderAndNobodyElse() {
+    assertThat(foundInWaitlist(told)).isEmpty();
+    assertThat(foundInWaitlist(List.of(told("ann", "a", 2, 3), told("bo", "b", 0, 1))))
+        .containsExactly(Kind.BAD_MOVE);
+    claims.add(row(new UUID(0, 2)));
+    assertThat(foundInWaitlist(told)).containsExactly(Kind.BAD_MOVE);
+    claims.clear();
+    assertThat(foundInWaitlist(told)).contains(Kind.STALLED);
+  }
+
+  private List<Kind> foundInWaitlist(List<Told> answers) {
+    return DrawChecker.waitlist(answers, entries, claims).stream().map(Violation::kind).toList();
+  }
+
   private List<Kind> found() {
     return DrawChecker.check(stock, AT, listed, told, entries, claims).stream()
         .map(Violation::kind)

@@ -1,0 +1,73 @@
+package io.seckill.drill;
+
+import io.seckill.client.AdminClient;
+import io.seckill.coupon.Entry;
+import io.seckill.coupon.Json;
+import io.seckill.dev.Ports;
+import io.seckill.drill.DrawChecker.Stored;
+import io.seckill.drill.DrawChecker.Told;
+import io.seckill.drill.History.Ask;
+import io.seckill.drill.History.Row;
+import io.seckill.flow.Loops;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Puts buyers in one coupon's line, and writes down what they were told. */
+final class Entrants {
+  static final int AT_ONCE = 48;
+
+  private final Sale sale;
+  private final Queue<Told> told = new ConcurrentLinkedQueue<>();
+
+  Entrants(Sale sale) {
+    this.sale = sale;
+  }
+
+  /** Answers whether the buyer has an entry. */
+  Future<Boolean> enter(String buyer, int quantity, int gateway) {
+    Instant sentAt = Instant.now();
+    return sale.enter(buyer, quantity, gateway)
+        .map(
+            reply -> {
+              boolean entered = reply.status() / 100 == 2;
+              if (entered) {
+                String id = Json.stored(reply.body(), Entry.class).id().toString();
+                told.add(new Told(buyer, id, sentAt, Instant.now()));
+              }
+              return entered;
+            });
+  }
+
+  List<Told> told() {
+    return List.copyOf(told);
+  }
+
+  List<Stored> stored(GatewayProcess gateway) {
+    List<Stored> entries = new ArrayList<>();
+    URI admin = URI.create("http://" + Ports.LOOPBACK + ":" + gateway.adminPort);
+    new AdminClient(admin, GatewayProcess.TOKEN, Drill.STALL)
+        .backOffice()
+        .eachEntry(
+            sale.couponId, entry -> entries.add(Json.stored(entry.toString(), Stored.class)));
+    return entries;
+  }
+
+  /** A winner's request without a key is a repeat of their claim. */
+  Future<Void> askAgain(Vertx vertx, List<Row> claims) {
+    return Loops.each(
+        vertx,
+        claims.stream().filter(row -> row.key() != null).toList(),
+        AT_ONCE,
+        row ->
+            sale.ask(
+                new Ask(row.buyer(), "", row.quantity()),
+                Math.floorMod(row.id().hashCode(), Rig.GATEWAYS),
+                false));
+  }
+}
