@@ -59,6 +59,17 @@ public final class PostgresServer extends SqlServer {
     Disk.rename(partial, data);
   }
 
+  /** Takes a copy of a stopped server's data. */
+  void copy(PostgresServer other) {
+    Disk.delete(home);
+    child.run(List.of("cp", "-Rp", other.home.toString(), home.toString()));
+  }
+
+  /** From its next start on it is a standby, and so read-only. */
+  void demote() {
+    giveAway(Disk.write(data.resolve("standby.signal"), ""));
+  }
+
   /** PostgreSQL refuses to run as root, so root runs it as nobody. */
   private List<String> program(Path bin, String name, String... args) {
     List<String> command = new ArrayList<>();

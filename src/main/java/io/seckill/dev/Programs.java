@@ -86,6 +86,16 @@ public final class Programs {
         .orElseThrow(() -> new CannotStart(program + " is not installed (for " + neededFor + ")"));
   }
 
+  /** The library that shifts a process's clock, where Linux distributions put it. */
+  public static Path libfaketime() {
+    String arch = System.getProperty("os.arch").replace("amd64", "x86_64");
+    return Stream.of("lib/" + arch + "-linux-gnu", "lib64", "lib", "local/lib")
+        .map(lib -> Path.of("/usr", lib, "faketime/libfaketimeMT.so.1"))
+        .filter(Files::exists)
+        .findFirst()
+        .orElseThrow(() -> new CannotStart("libfaketime is not installed (for a skewed clock)"));
+  }
+
   /** This JVM's own java and class path, to run another main class. */
   public static List<String> java(List<String> options, String mainClass, String... args) {
     List<String> command = new ArrayList<>();

@@ -30,6 +30,7 @@ public final class Proxy implements AutoCloseable {
   private final AtomicInteger requests = new AtomicInteger();
   private volatile boolean cut;
   private volatile boolean losing;
+  private volatile boolean partitioned;
   private volatile Duration delay = Duration.ZERO;
 
   /** Listens on a free port, and forwards to {@code target}. */
@@ -59,6 +60,16 @@ public final class Proxy implements AutoCloseable {
   public void cut() {
     cut = true;
     links.forEach(Link::close);
+    partitioned = false;
+  }
+
+  /**
+   * As a network that drops packets: neither side hears a byte or a close from the other. After
+   * {@link #restore} it all arrives late, as TCP sends it again. A new connection opens, and is
+   * silent.
+   */
+  public void partition() {
+    partitioned = true;
   }
 
   /** Holds each chunk of a reply back for this long. */
@@ -95,6 +106,7 @@ public final class Proxy implements AutoCloseable {
   public void restore() {
     cut = false;
     losing = false;
+    partitioned = false;
     delay = Duration.ZERO;
     doomed.set(null);
     links.stream().filter(link -> link.deaf).forEach(Link::close);
@@ -115,6 +127,20 @@ public final class Proxy implements AutoCloseable {
       } catch (IOException closed) {
         shut(listener);
       }
+    }
+  }
+
+  private int read(InputStream in, byte[] chunk) throws IOException {
+    try {
+      return in.read(chunk);
+    } finally {
+      awaitNetwork();
+    }
+  }
+
+  private void awaitNetwork() {
+    while (partitioned) {
+      Wait.pause(Duration.ofMillis(20));
     }
   }
 
@@ -144,6 +170,7 @@ public final class Proxy implements AutoCloseable {
 
     void open() {
       try {
+        awaitNetwork();
         if (!cut) {
           server.connect(new InetSocketAddress(Ports.LOOPBACK, target));
           server.setTcpNoDelay(true);
@@ -162,7 +189,7 @@ public final class Proxy implements AutoCloseable {
     private void forward(OutputStream out) throws IOException {
       InputStream in = client.getInputStream();
       byte[] chunk = new byte[64 * 1024];
-      for (int length = in.read(chunk); length > 0; length = in.read(chunk)) {
+      for (int length = read(in, chunk); length > 0; length = read(in, chunk)) {
         Predicate<String> match = doomed.get();
         if (match != null
             && match.test(new String(chunk, 0, length, StandardCharsets.ISO_8859_1))
@@ -178,7 +205,7 @@ public final class Proxy implements AutoCloseable {
       try (OutputStream out = DelayLine.to(client.getOutputStream(), latency)) {
         InputStream in = server.getInputStream();
         byte[] chunk = new byte[64 * 1024];
-        for (int length = in.read(chunk); length > 0; length = in.read(chunk)) {
+        for (int length = read(in, chunk); length > 0; length = read(in, chunk)) {
           if ((losing || lastRequest) && !deaf) {
             deaf = true;
             lost.incrementAndGet();

@@ -48,6 +48,18 @@ public abstract class SqlServer extends Server {
     }
   }
 
+  /** Runs a statement, and answers its first value, or "" if it has none. */
+  final String query(String sql) {
+    try (Connection connection = connect(url(builtIn));
+        Statement statement = connection.createStatement()) {
+      return statement.execute(sql) && statement.getResultSet().next()
+          ? statement.getResultSet().getString(1)
+          : "";
+    } catch (SQLException e) {
+      throw new CannotStart("the database refused a statement: " + e.getMessage(), e);
+    }
+  }
+
   /** A JDBC connection to a URL from {@link #newDatabase}. */
   public static Connection connect(String url) throws SQLException {
     URI uri = URI.create(url);

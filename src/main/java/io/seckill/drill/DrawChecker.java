@@ -101,7 +101,8 @@ final class DrawChecker {
             .min(naturalOrder())
             .orElse(Instant.MAX);
     told.stream()
-        .filter(one -> "won".equals(status.get(one.entryId())) && one.sentAt().isAfter(firstWaiting))
+        .filter(
+            one -> "won".equals(status.get(one.entryId())) && one.sentAt().isAfter(firstWaiting))
         .map(one -> new Violation(Kind.BAD_MOVE, 1, one + " overtook an entry of " + firstWaiting))
         .forEach(found::add);
     if (claims.isEmpty()) {

@@ -137,7 +137,7 @@ final class DrawDrill {
   private Duration strike() throws SQLException {
     String during = plan.fault() == Fault.DRAW_FREEZE ? "closed 0" : "drawn [1-9].*";
     rig.ledgerProxy.delay(SLOW);
-    try (Connection connection = SqlServer.connect(rig.databaseUrl)) {
+    try (Connection connection = SqlServer.connect(rig.databaseUrl())) {
       long deadline = System.nanoTime() + Drill.STALL.toNanos();
       while (!records.drawProgress(connection, sale.couponId).matches(during)) {
         if (System.nanoTime() - deadline > 0) {

@@ -48,6 +48,9 @@ final class Drill {
   /** A gateway that sells for this long with no failure has resumed. */
   private static final Duration STEADY = Duration.ofSeconds(1);
 
+  /** The contract gives the other instances this long to learn of a coupon. */
+  private static final Duration NEWS = Duration.ofSeconds(1);
+
   /** What one drill came to. */
   record Outcome(
       Plan plan,
@@ -77,6 +80,7 @@ final class Drill {
   private final Optional<CampaignSale> campaign;
   private final AtomicInteger stock = new AtomicInteger(STOCK);
   private final List<Violation> violations = Collections.synchronizedList(new ArrayList<>());
+  private volatile boolean othersOpen;
 
   Drill(Plan plan, Rig rig, Records records, Context loop, Bounds bounds) {
     this.plan = plan;
@@ -92,17 +96,16 @@ final class Drill {
         plan.fault() == Fault.CAMPAIGN
             ? Optional.of(new CampaignSale(sale, plan.seed()))
             : Optional.empty();
-    crowd =
-        new Crowd(
-            loop,
-            sale,
-            random.split(),
-            STOCK,
-            buyer ->
-                Future.join(
-                    coded.visit(buyer),
-                    waitlist.visit(buyer),
-                    campaign.isPresent() ? campaign.get().visit(buyer) : Future.succeededFuture()));
+    crowd = new Crowd(loop, sale, random.split(), STOCK, this::visitOthers);
+  }
+
+  private Future<?> visitOthers(String buyer) {
+    return othersOpen
+        ? Future.join(
+            coded.visit(buyer),
+            waitlist.visit(buyer),
+            campaign.isPresent() ? campaign.get().visit(buyer) : Future.succeededFuture())
+        : Future.succeededFuture();
   }
 
   Outcome run() {
@@ -114,6 +117,9 @@ final class Drill {
       Together.run(plan.parts().stream().map(this::injection).toList());
       Duration resumedAfter = awaitSelling();
       crowd.stopTrickle();
+      if (upgrades()) {
+        openOthers();
+      }
       long rolledBackUntil = plan.parts().stream().anyMatch(Fault::rollsBack) ? sale.now() : 0;
       Together.run(List.<Runnable>of(this::sellOut, rig::start));
       coded.sellOut(crowd, records);
@@ -130,7 +136,9 @@ final class Drill {
               rolledBackUntil,
               quiet);
       violations.addAll(Checker.check(history));
-      violations.addAll(records.checkFeedAndWebhook(sale.couponId, ledger));
+      if (!upgrades()) {
+        violations.addAll(records.checkFeedAndWebhook(sale.couponId, ledger));
+      }
       violations.addAll(coded.check(records, rolledBackUntil));
       violations.addAll(waitlist.check(rig, crowd, records, bounds.backOnSale(), rolledBackUntil));
       campaign.ifPresent(all -> violations.addAll(all.check(history, records)));
@@ -155,12 +163,11 @@ final class Drill {
         "{\"title\":\"Drill\",\"totalStock\":%d,\"perBuyerLimit\":%d,\"shards\":%d,\"holdSeconds\":%d}"
             .formatted(STOCK, LIMIT, plan.shards(), HOLD_SECONDS);
     await(crowd.on(() -> sale.operate(HttpMethod.PUT, "", terms, 0)));
-    await(crowd.on(coded::open));
-    await(crowd.on(waitlist::open));
-    campaign.ifPresent(all -> await(crowd.on(all::open)));
-    // The contract gives the other instances a second to learn of a coupon.
-    Wait.pause(Duration.ofSeconds(1));
-    await(crowd.on(waitlist::fill));
+    if (upgrades()) {
+      Wait.pause(NEWS);
+    } else {
+      openOthers();
+    }
     crowd.startTrickle();
     crowd.wave(HELD_VISITORS);
     Wait.until(
@@ -168,6 +175,20 @@ final class Drill {
         () -> Resumption.at(sale.answers(), rig.runningGateways(), 0).isPresent());
     // The claims so far keep their hold, which runs out about when the fault strikes.
     edit("{\"holdSeconds\":null}");
+  }
+
+  /** The release has no codes and no waitlist, and writes nothing to the feed. */
+  private boolean upgrades() {
+    return plan.fault() == Fault.ROLLING_UPGRADE;
+  }
+
+  private void openOthers() {
+    await(crowd.on(coded::open));
+    await(crowd.on(waitlist::open));
+    campaign.ifPresent(all -> await(crowd.on(all::open)));
+    Wait.pause(NEWS);
+    await(crowd.on(waitlist::fill));
+    othersOpen = true;
   }
 
   private void edit(String patch) {
@@ -244,14 +265,14 @@ final class Drill {
     List<Integer> again =
         IntStream.iterate(0, n -> n < winners.size(), n -> n + step).boxed().toList();
     List<Integer> madeUp = IntStream.range(0, HOPELESS_REQUESTS / 2).boxed().toList();
-    int before = rig.ledgerProxy.requests();
+    int before = rig.ledgerRoundTrips();
     long start = sale.now();
     await(crowd.on(() -> crowd.each(again, n -> sale.ask(winners.get(n), n / step, false))));
     await(crowd.latecomers(HOPELESS_REQUESTS / 2));
     await(crowd.on(() -> crowd.each(madeUp, this::claimMadeUp)));
     return new Quiet(
         again.size() + HOPELESS_REQUESTS,
-        rig.ledgerProxy.requests() - before,
+        rig.ledgerRoundTrips() - before,
         Duration.ofNanos(sale.now() - start));
   }
 

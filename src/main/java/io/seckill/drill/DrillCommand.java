@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.seckill.dev.CannotStart;
 import io.seckill.dev.Disk;
-import io.seckill.dev.KafkaServer;
 import io.seckill.dev.MariaDbServer;
 import io.seckill.dev.PostgresServer;
+import io.seckill.dev.Programs;
+import io.seckill.dev.Release;
 import io.seckill.dev.SqlServer;
-import io.seckill.dev.Together;
 import io.seckill.drill.Drill.Outcome;
 import io.seckill.drill.Drill.Score;
 import java.io.IOException;
@@ -75,18 +75,21 @@ final class DrillCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<Plan> plans = plans();
+    List<Plan> wanted = plans();
+    List<Fault> possible =
+        wanted.stream().map(Plan::fault).distinct().filter(this::canRun).toList();
+    List<Plan> plans = wanted.stream().filter(plan -> possible.contains(plan.fault())).toList();
+    if (plans.isEmpty()) {
+      return 3;
+    }
     Path dir = Disk.temporary("seckill-drill-");
     PrintWriter err = spec.commandLine().getErr();
     err.println("Starting servers and gateways in " + dir);
     int status;
-    try (SqlServer ledger = ledger(dir.resolve("ledger"));
-        KafkaServer kafka = new KafkaServer(dir.resolve("kafka"))) {
-      Together.run(List.<Runnable>of(ledger::start, kafka::start));
-      new Series(dir, ledger, kafka, Drill.Bounds.PROMISED)
-          .run(plans, outcome -> note(outcome, plans.size(), dir));
-      kafka.kill();
-      status = 0;
+    try (SqlServer ledger = ledger(dir.resolve("ledger"))) {
+      Series.run(
+          dir, ledger, Drill.Bounds.PROMISED, plans, outcome -> note(outcome, plans.size(), dir));
+      status = plans.size() == wanted.size() ? 0 : 3;
     } catch (CannotStart | IllegalStateException | UncheckedIOException e) {
       err.println("seckill drill: " + e.getMessage());
       status = 3;
@@ -102,12 +105,38 @@ final class DrillCommand implements Callable<Integer> {
   }
 
   private List<Plan> plans() {
-    List<Fault> chosen = faults.isEmpty() ? List.of(Fault.values()) : faults;
+    List<Fault> chosen = new ArrayList<>(faults.isEmpty() ? List.of(Fault.values()) : faults);
+    List<Fault> unfit =
+        chosen.stream().filter(one -> one.needsStandby() && database == Database.MARIADB).toList();
+    if (!unfit.isEmpty()) {
+      String why =
+          "Only on PostgreSQL: " + unfit.stream().map(Fault::toString).collect(joining(", "));
+      if (!faults.isEmpty()) {
+        throw new ParameterException(spec.commandLine(), why);
+      }
+      spec.commandLine().getErr().println(why + ". These are left out.");
+      chosen.removeAll(unfit);
+    }
     int count = drills == null ? chosen.size() : drills;
     if (count < 1 || count > MAX_DRILLS) {
       throw new ParameterException(spec.commandLine(), "--drills must be from 1 to " + MAX_DRILLS);
     }
     return LongStream.range(0, count).mapToObj(n -> Plan.of(seed + n, chosen)).toList();
+  }
+
+  /** Says why not, before any time is spent on the other drills. */
+  private boolean canRun(Fault fault) {
+    try {
+      if (fault == Fault.ROLLING_UPGRADE) {
+        Release.launcher();
+      } else if (!fault.skew().isZero()) {
+        Programs.libfaketime();
+      }
+      return true;
+    } catch (CannotStart e) {
+      spec.commandLine().getErr().println(fault + " cannot be run: " + e.getMessage());
+      return false;
+    }
   }
 
   private SqlServer ledger(Path dir) {

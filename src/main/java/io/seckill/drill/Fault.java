@@ -5,7 +5,8 @@ import static io.seckill.redis.RedisSettings.Mode.SENTINEL;
 import static io.seckill.redis.RedisSettings.Mode.STANDALONE;
 
 import io.seckill.redis.RedisSettings.Mode;
-import java.util.Arrays;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -37,7 +38,15 @@ enum Fault {
   FORCED_DIRECT(Target.GATEWAY, null),
   CAMPAIGN(Target.SEVERAL, null),
   DRAW_FREEZE(Target.SEVERAL, STANDALONE),
-  DRAW_HAND_OVER(Target.SEVERAL, STANDALONE);
+  DRAW_HAND_OVER(Target.SEVERAL, STANDALONE),
+  LEDGER_FAILOVER(Target.LEDGER, null),
+  LEDGER_SWITCHOVER(Target.LEDGER, null),
+  REDIS_PARTITIONED(Target.REDIS, STANDALONE),
+  LEDGER_PARTITIONED(Target.LEDGER, null),
+  KAFKA_PARTITIONED(Target.KAFKA, null),
+  CLOCK_AHEAD(Target.GATEWAY, null),
+  CLOCK_BEHIND(Target.GATEWAY, null),
+  ROLLING_UPGRADE(Target.GATEWAY, null);
 
   /** What a fault strikes. Faults on different targets can overlap. */
   enum Target {
@@ -70,6 +79,20 @@ enum Fault {
     return target == Target.REDIS;
   }
 
+  boolean needsStandby() {
+    return this == LEDGER_FAILOVER || this == LEDGER_SWITCHOVER;
+  }
+
+  /** Whether it needs a database that no other drill has used, or can use afterwards. */
+  boolean needsOwnRig() {
+    return needsStandby() || this == ROLLING_UPGRADE;
+  }
+
+  /** How far the first gateway's clock is ahead. */
+  Duration skew() {
+    return Duration.ofSeconds(this == CLOCK_AHEAD ? 2 : this == CLOCK_BEHIND ? -2 : 0);
+  }
+
   /** Whether Redis can lose writes by it. */
   boolean rollsBack() {
     return switch (this) {
@@ -81,9 +104,9 @@ enum Fault {
 
   /** The faults on a target that can overlap with others under this arrangement of Redis. */
   static List<Fault> mixable(Target target, Mode mode) {
-    return Arrays.stream(values())
+    return EnumSet.range(GATEWAY_KILLED, COUPON_LOCKED).stream()
         .filter(fault -> fault.target == target && (fault.needs == null || fault.needs == mode))
-        .filter(fault -> fault != ROLLING_RESTART && fault != FORCED_DIRECT)
+        .filter(fault -> fault != ROLLING_RESTART)
         .toList();
   }
 

@@ -35,6 +35,16 @@ final class GatewayFaults {
     gateway.child.thaw();
   }
 
+  /** The first to be replaced migrates the database, under the others' sale. */
+  void upgrade(GatewayProcess gateway) {
+    gateway.useRelease(null);
+    restart(gateway);
+    scene.crowd().want(true);
+    scene.wave();
+    scene.pause(500, 1500);
+    scene.crowd().want(false);
+  }
+
   void restart(GatewayProcess gateway) {
     scene.wave();
     gateway.child.stop();

@@ -1,5 +1,7 @@
 package io.seckill.drill;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.seckill.cli.Main;
 import io.seckill.dev.Child;
 import io.seckill.dev.Ports;
@@ -9,9 +11,12 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One gateway, as a process that runs {@code serve}. */
 final class GatewayProcess implements AutoCloseable {
@@ -25,6 +30,8 @@ final class GatewayProcess implements AutoCloseable {
   final int httpPort = Ports.free();
   final int adminPort = Ports.free();
   private final Map<String, String> env;
+  private Map<String, String> variation = Map.of();
+  private @Nullable Path release;
 
   GatewayProcess(Path dir, Map<String, String> servers) {
     child = new Child("A gateway", dir, "TERM");
@@ -43,33 +50,58 @@ final class GatewayProcess implements AutoCloseable {
   }
 
   void start() {
-    child.start(Programs.java(JVM, Main.class.getName(), "serve"), env, this::ready);
+    Map<String, String> all = new HashMap<>(env);
+    // Through env, so that a preloaded library meets the JVM first, and tidies up when that ends.
+    List<String> command = new ArrayList<>(List.of("env"));
+    variation.forEach((name, value) -> command.add(name + "=" + value));
+    if (release == null) {
+      command.addAll(Programs.java(JVM, Main.class.getName(), "serve"));
+    } else {
+      all.put("JAVA_HOME", System.getProperty("java.home"));
+      all.put("JAVA_OPTS", String.join(" ", JVM));
+      command.addAll(List.of(release.toString(), "serve"));
+    }
+    child.start(command, all, () -> get(adminPort, "/readyz").isPresent());
   }
 
-  /** Restarts it, if that changes the setting. */
-  void forceDirect(boolean forced) {
-    if (forced != Boolean.parseBoolean(env.put("SECKILL_DIRECT", Boolean.toString(forced)))) {
+  /** From its next start on it runs this launcher's code, or with null this build's. */
+  void useRelease(@Nullable Path launcher) {
+    release = launcher;
+  }
+
+  /** Has it run with these variables beside the usual ones, by a restart if they have changed. */
+  void vary(Map<String, String> variables) {
+    if (!variables.equals(variation)) {
+      variation = variables;
       child.stop();
       start();
     }
   }
 
-  private boolean ready() {
+  /** The body, if the answer is 200. */
+  Optional<String> get(int port, String path) {
     try {
-      URI readyz = URI.create("http://%s:%d/readyz".formatted(Ports.LOOPBACK, adminPort));
-      HttpURLConnection call = (HttpURLConnection) readyz.toURL().openConnection(Proxy.NO_PROXY);
+      URI uri = URI.create("http://%s:%d%s".formatted(Ports.LOOPBACK, port, path));
+      HttpURLConnection call = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
       call.setReadTimeout(5000);
-      int status = call.getResponseCode();
-      call.disconnect();
-      return status == 200;
+      try {
+        return call.getResponseCode() == 200
+            ? Optional.of(new String(call.getInputStream().readAllBytes(), UTF_8))
+            : Optional.empty();
+      } finally {
+        call.disconnect();
+      }
     } catch (IOException notYet) {
-      return false;
+      return Optional.empty();
     }
   }
 
   @Override
   public void close() {
-    child.kill();
+    // libfaketime removes its shared memory only at an orderly exit.
+    if (!variation.containsKey("LD_PRELOAD")) {
+      child.kill();
+    }
     child.close();
   }
 }

@@ -5,6 +5,7 @@ import io.seckill.dev.RedisServer;
 import io.seckill.dev.SentinelGroup;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -20,6 +21,7 @@ final class Injector {
   private final GatewayFaults gateways;
   private final RedisFaults redis;
   private final LedgerFaults ledger;
+  private final Partitions partitions;
 
   Injector(Scene scene, AtomicInteger stock) {
     this.scene = scene;
@@ -28,6 +30,7 @@ final class Injector {
     gateways = new GatewayFaults(scene);
     redis = new RedisFaults(scene);
     ledger = new LedgerFaults(scene);
+    partitions = new Partitions(scene);
   }
 
   void inject(Fault fault) {
@@ -47,13 +50,23 @@ final class Injector {
       case CLUSTER_SLOTS_MOVED -> redis.moveSlots((RedisCluster) rig.redis);
       case LEDGER_KILLED -> scene.outage(rig.database::kill, rig.database::start);
       case LEDGER_REPLY_LOST -> ledger.loseLedgerReplies(rig.ledgerProxy);
-      case KAFKA_DOWN -> scene.outage(rig.kafka::kill, rig.kafka::start);
+      case KAFKA_DOWN -> scene.outage(rig.kafka.broker::kill, rig.kafka.broker::start);
       case EDITS -> edit();
       case REDIS_KILLED -> redis.killRedis((RedisServer) rig.redis);
       case REDIS_CUT_OFF -> redis.cutOff(rig.firstGatewayProxies.get(0));
       case REDIS_FLAPPING -> redis.flap(rig.redisProxies.get(0));
       case COUPON_LOCKED -> ledger.lockCoupon();
-      case FORCED_DIRECT -> scene.any(rig.gateways).forceDirect(true);
+      case FORCED_DIRECT -> scene.any(rig.gateways).vary(Map.of("SECKILL_DIRECT", "true"));
+      case LEDGER_FAILOVER -> ledger.failOver();
+      case LEDGER_SWITCHOVER -> ledger.switchOver();
+      case REDIS_PARTITIONED -> {
+        partitions.fromRedis();
+        redis.awaitShelf();
+      }
+      case LEDGER_PARTITIONED -> partitions.fromLedger();
+      case KAFKA_PARTITIONED -> partitions.fromKafka();
+      case CLOCK_AHEAD, CLOCK_BEHIND -> SkewedClock.sellInAWindow(scene, fault.skew());
+      case ROLLING_UPGRADE -> rig.gateways.forEach(gateways::upgrade);
       case MIX, CAMPAIGN, DRAW_FREEZE, DRAW_HAND_OVER ->
           throw new IllegalArgumentException(fault + " is injected part by part");
     }

@@ -40,12 +40,32 @@ final class LedgerFaults {
     scene.loseAllReplies(proxy);
   }
 
+  /** The last commits are on the primary alone when it dies, so nobody may have heard of them. */
+  void failOver() {
+    scene.wave();
+    rig.standby().cutReplication();
+    scene.wave();
+    scene.pause(200, 1500);
+    rig.standby().failOver();
+  }
+
+  /** For a while both servers are read-only, so the gateways connect to the old one again. */
+  void switchOver() {
+    scene.wave();
+    rig.standby()
+        .switchOver(
+            () -> {
+              scene.wave();
+              scene.pause(700, 1500);
+            });
+  }
+
   /** The lock stays until a buyer sent to each gateway has won another coupon. */
   void lockCoupon() {
     Sale other = scene.sale().beside("other");
     String terms = "{\"title\":\"Drill\",\"totalStock\":100}";
     Drill.await(scene.crowd().on(() -> other.operate(HttpMethod.PUT, "", terms, 0)));
-    try (Connection connection = SqlServer.connect(rig.databaseUrl);
+    try (Connection connection = SqlServer.connect(rig.databaseUrl());
         PreparedStatement lock = connection.prepareStatement(LOCK)) {
       connection.setAutoCommit(false);
       lock.setString(1, scene.sale().couponId);

@@ -50,7 +50,7 @@ final class Records implements AutoCloseable {
     Map<String, Object> config =
         Map.of(
             "bootstrap.servers",
-            rig.kafka.servers(),
+            rig.kafka.broker.servers(),
             "auto.offset.reset",
             "earliest",
             "allow.auto.create.topics",
@@ -61,7 +61,7 @@ final class Records implements AutoCloseable {
   }
 
   List<Row> ledger(String couponId) {
-    try (Connection connection = SqlServer.connect(rig.databaseUrl);
+    try (Connection connection = SqlServer.connect(rig.databaseUrl());
         PreparedStatement select = connection.prepareStatement(CLAIMS)) {
       select.setString(1, couponId);
       List<Row> rows = new ArrayList<>();
@@ -88,7 +88,7 @@ final class Records implements AutoCloseable {
 
   /** The codes of each of a coupon's claims. */
   Map<UUID, List<String>> codes(String couponId) {
-    try (Connection connection = SqlServer.connect(rig.databaseUrl);
+    try (Connection connection = SqlServer.connect(rig.databaseUrl());
         PreparedStatement select =
             connection.prepareStatement("SELECT id, codes FROM claims WHERE coupon_id = ?")) {
       select.setString(1, couponId);
@@ -117,7 +117,7 @@ final class Records implements AutoCloseable {
 
   /** How many confirmed claims still have a hold. */
   int holds(String couponId) {
-    try (Connection connection = SqlServer.connect(rig.databaseUrl);
+    try (Connection connection = SqlServer.connect(rig.databaseUrl());
         PreparedStatement select = connection.prepareStatement(HOLDS)) {
       select.setString(1, couponId);
       try (ResultSet count = select.executeQuery()) {

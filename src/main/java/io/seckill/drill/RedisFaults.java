@@ -116,7 +116,7 @@ final class RedisFaults {
     }
   }
 
-  private void awaitShelf() {
+  void awaitShelf() {
     if (!Wait.atMost(Drill.STALL, this::shelfDecides)) {
       scene.stalled("the coupon did not return to its shelf");
     }
@@ -124,7 +124,8 @@ final class RedisFaults {
 
   private boolean shelfDecides() {
     Wait.pause(Duration.ofMillis(200));
-    Reply audit = Drill.await(scene.crowd().on(() -> scene.sale().operate(HttpMethod.GET, "/audit", "", 1)));
+    Reply audit =
+        Drill.await(scene.crowd().on(() -> scene.sale().operate(HttpMethod.GET, "/audit", "", 1)));
     return Json.stored(audit.body(), Audit.class).decidedBy() == Decider.SHELF;
   }
 

@@ -2,8 +2,10 @@ package io.seckill.drill;
 
 import static java.util.stream.Collectors.joining;
 
-import io.seckill.dev.KafkaServer;
 import io.seckill.dev.LocalBeacon;
+import io.seckill.dev.Ports;
+import io.seckill.dev.PostgresStandby;
+import io.seckill.dev.ProxiedKafka;
 import io.seckill.dev.Proxy;
 import io.seckill.dev.RedisServer;
 import io.seckill.dev.RedisSetup;
@@ -15,10 +17,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Three gateways on one arrangement of Redis and a new database. It serves many drills. */
 final class Rig implements AutoCloseable {
@@ -26,10 +30,12 @@ final class Rig implements AutoCloseable {
 
   final RedisSetup redis;
   final SqlServer database;
-  final KafkaServer kafka;
-  final String databaseUrl;
+  final ProxiedKafka kafka;
   final String topic = "drill." + UUID.randomUUID();
   final Proxy ledgerProxy;
+
+  /** The first gateway's own way to the ledger, ahead of the proxy that all share. */
+  final Proxy firstGatewayLedgerProxy;
 
   /** Before a single Redis, for all gateways; before each Sentinel, for the first gateway. */
   final List<Proxy> redisProxies;
@@ -40,15 +46,25 @@ final class Rig implements AutoCloseable {
   final List<GatewayProcess> gateways;
   final WebhookReceiver webhook = new WebhookReceiver();
   private final LocalBeacon beacon = LocalBeacon.start();
+  private final String databaseUrl;
+  private final Optional<PostgresStandby> standby;
+  private final Optional<Proxy> standbyProxy;
 
   /** {@code database} must run already. */
-  Rig(Path parent, Mode mode, SqlServer database, KafkaServer kafka) {
-    Path dir = parent.resolve(mode.name().toLowerCase(Locale.ROOT));
+  Rig(
+      Path dir,
+      Mode mode,
+      SqlServer database,
+      @Nullable PostgresStandby standby,
+      ProxiedKafka kafka) {
     this.redis = RedisSetup.of(mode, dir.resolve("redis"));
     this.database = database;
     this.kafka = kafka;
     this.databaseUrl = database.newDatabase();
     this.ledgerProxy = new Proxy(database.port());
+    this.firstGatewayLedgerProxy = new Proxy(ledgerProxy.port());
+    this.standby = Optional.ofNullable(standby);
+    this.standbyProxy = this.standby.map(server -> new Proxy(server.port()));
     List<RedisServer> fronted =
         redis instanceof SentinelGroup group
             ? group.sentinels()
@@ -71,10 +87,16 @@ final class Rig implements AutoCloseable {
           "SECKILL_REDIS_URL",
           proxies.stream().map(proxy -> "redis://127.0.0.1:" + proxy.port()).collect(joining(",")));
     }
-    env.put("SECKILL_DATABASE_URL", ledgerProxy.through(databaseUrl));
+    String hosts =
+        Stream.concat(
+                Stream.of(gateway == 0 ? firstGatewayLedgerProxy : ledgerProxy),
+                standbyProxy.stream())
+            .map(proxy -> Ports.LOOPBACK + ":" + proxy.port())
+            .collect(joining(","));
+    env.put("SECKILL_DATABASE_URL", databaseUrl.replace(database.address(), hosts));
     env.putAll(beacon.env());
     env.putAll(webhook.env());
-    env.put("SECKILL_KAFKA_SERVERS", kafka.servers());
+    env.put("SECKILL_KAFKA_SERVERS", kafka.servers(gateway));
     env.put("SECKILL_KAFKA_CLAIMS_TOPIC", topic);
     env.put("SECKILL_KAFKA_REBUILD_TOPIC", topic + ".rebuild");
     return env;
@@ -82,10 +104,23 @@ final class Rig implements AutoCloseable {
 
   /** Starts whatever does not run, and puts replicas back in their place. */
   void start() {
-    Together.run(List.<Runnable>of(redis::start, database::start, kafka::start));
+    Together.run(List.<Runnable>of(redis::start, database::start, kafka.broker::start));
     List<Runnable> starts = new ArrayList<>();
     gateways.forEach(gateway -> starts.add(gateway::start));
     Together.run(starts);
+  }
+
+  /** Straight to the ledger's primary. */
+  String databaseUrl() {
+    return standby.map(server -> server.current(databaseUrl)).orElse(databaseUrl);
+  }
+
+  PostgresStandby standby() {
+    return standby.orElseThrow();
+  }
+
+  int ledgerRoundTrips() {
+    return ledgerProxy.requests() + standbyProxy.map(Proxy::requests).orElse(0);
   }
 
   List<Integer> runningGateways() {
@@ -102,6 +137,8 @@ final class Rig implements AutoCloseable {
     beacon.close();
     webhook.close();
     ledgerProxy.close();
+    firstGatewayLedgerProxy.close();
+    standbyProxy.ifPresent(Proxy::close);
     redisProxies.forEach(Proxy::close);
     firstGatewayProxies.forEach(Proxy::close);
   }

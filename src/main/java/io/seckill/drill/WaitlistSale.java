@@ -80,15 +80,15 @@ final class WaitlistSale {
   }
 
   /** Once the visitors have left. {@code handOver} is the time for the last free unit. */
-  List<Violation> check(Rig rig, Crowd crowd, Records records, Duration handOver, long rolledBackUntil) {
+  List<Violation> check(
+      Rig rig, Crowd crowd, Records records, Duration handOver, long rolledBackUntil) {
     Wait.atMost(handOver, () -> History.unitsTaken(records.ledger(sale.couponId)) >= STOCK);
     List<Row> rows = records.ledger(sale.couponId);
     List<Row> served = rows.stream().filter(row -> !row.buyer().startsWith(HOLDER)).toList();
     Drill.await(crowd.on(() -> entrants.askAgain(vertx, served)));
     List<Violation> found =
         new ArrayList<>(
-            DrawChecker.waitlist(
-                entrants.told(), entrants.stored(rig.gateways.get(0)), served));
+            DrawChecker.waitlist(entrants.told(), entrants.stored(rig.gateways.get(0)), served));
     found.addAll(Checker.check(records.history(sale, STOCK, 1, rows, rolledBackUntil)));
     found.addAll(records.checkFeedAndWebhook(sale.couponId, rows));
     return found;

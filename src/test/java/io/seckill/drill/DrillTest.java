@@ -26,8 +26,7 @@ class DrillTest {
             plan(2, 1, Fault.GATEWAY_KILLED),
             draw(Fault.DRAW_HAND_OVER, Fault.GATEWAY_KILLED));
     List<Outcome> outcomes = new ArrayList<>();
-    new Series(Servers.newFolder(), Servers.postgres(), Servers.kafka(), ROOMY)
-        .run(plans, outcomes::add);
+    Series.run(Servers.newFolder(), Servers.postgres(), ROOMY, plans, outcomes::add);
     assertThat(outcomes).hasSize(3);
     assertThat(outcomes.get(2).violations()).isEmpty();
     for (Outcome outcome : outcomes.subList(0, 2)) {
@@ -52,8 +51,12 @@ class DrillTest {
   @Tag("long")
   void theGuaranteesHoldOnMariaDbThroughARollbackAndLostCommits() {
     List<Outcome> outcomes = new ArrayList<>();
-    new Series(Servers.newFolder(), Servers.mariadb(), Servers.kafka(), ROOMY)
-        .run(List.of(plan(3, 3, Fault.REDIS_OLD_SNAPSHOT, Fault.LEDGER_REPLY_LOST)), outcomes::add);
+    Series.run(
+        Servers.newFolder(),
+        Servers.mariadb(),
+        ROOMY,
+        List.of(plan(3, 3, Fault.REDIS_OLD_SNAPSHOT, Fault.LEDGER_REPLY_LOST)),
+        outcomes::add);
     assertThat(outcomes).hasSize(1);
     assertThat(outcomes.get(0).violations()).isEmpty();
     assertThat(outcomes.get(0).score().sold()).isEqualTo(1500);

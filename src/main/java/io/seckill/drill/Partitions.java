@@ -1,0 +1,71 @@
+package io.seckill.drill;
+
+import io.seckill.dev.Proxy;
+import io.seckill.dev.Wait;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Drops the packets between one gateway and a server, and closes no connection. */
+final class Partitions {
+  private static final String PUBLISHED = "seckill_events_published_total";
+
+  private final Scene scene;
+  private final Rig rig;
+
+  Partitions(Scene scene) {
+    this.scene = scene;
+    rig = scene.rig();
+  }
+
+  void fromRedis() {
+    partition(rig.firstGatewayProxies.get(0), List.of(0, 1, 2));
+  }
+
+  /** The replies are slowed first, so that the gateway is likely to hold a lock. */
+  void fromLedger() {
+    new GatewayFaults(scene).midCommit(rig.firstGatewayLedgerProxy::partition);
+    partition(rig.firstGatewayLedgerProxy, List.of(1, 2));
+  }
+
+  /** Only the gateway that relays events has anything to lose. */
+  void fromKafka() {
+    List<String> before = IntStream.range(0, Rig.GATEWAYS).mapToObj(this::published).toList();
+    int[] relay = {0};
+    scene.crowd().want(true);
+    Wait.until(
+        "a gateway relays events",
+        () -> {
+          relay[0] = (relay[0] + 1) % Rig.GATEWAYS;
+          return !published(relay[0]).equals(before.get(relay[0]));
+        });
+    scene.crowd().want(false);
+    partition(rig.kafka.proxies.get(relay[0]), List.of(0, 1, 2));
+  }
+
+  private String published(int n) {
+    GatewayProcess gateway = rig.gateways.get(n);
+    return gateway
+        .get(gateway.adminPort, "/metrics")
+        .flatMap(all -> all.lines().filter(line -> line.startsWith(PUBLISHED)).findFirst())
+        .orElseThrow();
+  }
+
+  /**
+   * It may end before or after the gateway's timeouts, of which the longest is 10 s. It does not
+   * end until each of {@code sellers} has sold through it.
+   */
+  private void partition(Proxy proxy, List<Integer> sellers) {
+    scene.wave();
+    proxy.partition();
+    scene.pause(3000, 13_000);
+    long since = scene.sale().now();
+    scene.crowd().want(true);
+    scene.wave();
+    if (!Wait.atMost(
+        Drill.STALL, () -> Resumption.at(scene.sale().answers(), sellers, since).isPresent())) {
+      scene.stalled("not all of the gateways " + sellers + " sold during the partition");
+    }
+    scene.crowd().want(false);
+    proxy.restore();
+  }
+}
