@@ -73,16 +73,14 @@ public final class PostgresStandby implements AutoCloseable {
     promote();
   }
 
-  /** Restarts the primary as a standby, runs {@code whileReadOnly}, and promotes the other. */
-  public void switchOver(Runnable whileReadOnly) {
+  /** The first half of a switchover: a clean stop hands the standby every commit. */
+  public void restartPrimaryReadOnly() {
     primary.child.stop();
     primary.demote();
     primary.start();
-    whileReadOnly.run();
-    promote();
   }
 
-  private void promote() {
+  public void promote() {
     if (!standby.query("SELECT pg_promote()").equals("t")) {
       throw new CannotStart("the standby was not promoted: see " + standby.child.log());
     }

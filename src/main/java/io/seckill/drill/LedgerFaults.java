@@ -49,15 +49,19 @@ final class LedgerFaults {
     rig.standby().failOver();
   }
 
-  /** For a while both servers are read-only, so the gateways connect to the old one again. */
+  /**
+   * The standby is out of reach until it is promoted. Otherwise the gateways would move to it while
+   * the old primary restarts, and never have to leave a host that is read-only.
+   */
   void switchOver() {
+    Proxy toStandby = rig.standbyProxy.orElseThrow();
+    toStandby.cut();
     scene.wave();
-    rig.standby()
-        .switchOver(
-            () -> {
-              scene.wave();
-              scene.pause(700, 1500);
-            });
+    rig.standby().restartPrimaryReadOnly();
+    scene.wave();
+    scene.pause(700, 1500);
+    rig.standby().promote();
+    toStandby.restore();
   }
 
   /** The lock stays until a buyer sent to each gateway has won another coupon. */

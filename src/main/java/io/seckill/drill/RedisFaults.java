@@ -108,10 +108,10 @@ final class RedisFaults {
   /** Redis keeps its data, so each time an outdated shelf comes back. */
   void flap(Proxy proxy) {
     for (int n = 0; n < FLAPS; n++) {
-      Wait.pause(Duration.ofMillis(n == 0 ? 0 : 1000));
+      Wait.pause(Duration.ofSeconds(n == 0 ? 0 : 1));
       scene.wave();
       proxy.cut();
-      Wait.pause(Duration.ofMillis(1000));
+      Wait.pause(Duration.ofSeconds(1));
       proxy.restore();
     }
   }

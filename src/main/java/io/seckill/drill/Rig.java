@@ -33,6 +33,7 @@ final class Rig implements AutoCloseable {
   final ProxiedKafka kafka;
   final String topic = "drill." + UUID.randomUUID();
   final Proxy ledgerProxy;
+  final Optional<Proxy> standbyProxy;
 
   /** The first gateway's own way to the ledger, ahead of the proxy that all share. */
   final Proxy firstGatewayLedgerProxy;
@@ -48,7 +49,6 @@ final class Rig implements AutoCloseable {
   private final LocalBeacon beacon = LocalBeacon.start();
   private final String databaseUrl;
   private final Optional<PostgresStandby> standby;
-  private final Optional<Proxy> standbyProxy;
 
   /** {@code database} must run already. */
   Rig(
