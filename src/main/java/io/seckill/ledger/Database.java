@@ -130,7 +130,7 @@ final class Database {
     if (writable) {
       return succeededFuture();
     }
-    leaveReadOnlyHost();
+    address.primary().leaveReadOnlyHost(vertx, address);
     return failedFuture(new IOException("the database is read-only"));
   }
 
@@ -177,18 +177,13 @@ final class Database {
         .onFailure(
             cause -> {
               if (cause instanceof DatabaseException refusal && dialect.isReadOnly(refusal)) {
-                leaveReadOnlyHost();
+                address.primary().leaveReadOnlyHost(vertx, address);
               } else if (cause instanceof ClosedConnectionException) {
                 address.primary().searchAgain(vertx, address);
               } else if (from.isBroken()) {
                 address.primary().reconnect();
               }
             });
-  }
-
-  private void leaveReadOnlyHost() {
-    address.primary().searchAgain(vertx, address);
-    address.primary().reconnect();
   }
 
   /** On the owner's context, since Vert.x closes a pool with the verticle that opened it. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,7 +36,7 @@ import org.slf4j.LoggerFactory;
 final class PrimaryFinder {
   private static final Logger LOG = LoggerFactory.getLogger(PrimaryFinder.class);
 
-  /** Searches, and rounds of new connections, while no host takes writes. */
+  /** Searches, and rounds of new connections, while calls keep failing. */
   private static final int PER_SECOND = 2;
 
   private static final int MYSQL_BAD_HANDSHAKE = 1043;
@@ -45,6 +46,7 @@ final class PrimaryFinder {
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private final RateLimiter searches = RateLimiter.create(PER_SECOND);
   private final RateLimiter reconnects = RateLimiter.create(PER_SECOND);
+  private final AtomicBoolean metReadOnly = new AtomicBoolean();
   private @Nullable Future<Address> search;
   private volatile @Nullable Address current;
 
@@ -67,9 +69,16 @@ final class PrimaryFinder {
   }
 
   /**
-   * Has the pools drop their connections. That helps even with one host, since its name or its
-   * proxy may lead to a new primary by now.
+   * Has the pools drop their connections once a new one takes writes. That helps even with one
+   * host, since its name or its proxy may lead to a new primary by now. Any earlier, all the logins
+   * would cost processor time and gain nothing.
    */
+  void leaveReadOnlyHost(Vertx vertx, Address url) {
+    metReadOnly.set(true);
+    searchAgain(vertx, url);
+  }
+
+  /** Has the pools drop their connections. */
   void reconnect() {
     if (reconnects.tryAcquire()) {
       listeners.forEach(Runnable::run);
@@ -91,19 +100,20 @@ final class PrimaryFinder {
       servers.sort(
           comparing(server -> !server.getSocketAddress().equals(last.server().getSocketAddress())));
     }
-    best(vertx, url, servers)
-        .recover(Database::explain)
-        .map(host -> use(host.address()))
-        .onComplete(found);
+    best(vertx, url, servers).recover(Database::explain).map(this::use).onComplete(found);
     return found.future();
   }
 
-  private Address use(Address host) {
+  private Address use(Host found) {
+    Address host = found.address();
     Address last = current;
     current = host;
     boolean moved = last != null && !last.toString().equals(host.toString());
     if (moved) {
       LOG.info("The ledger is now at {}, and no longer at {}", host, last);
+    }
+    boolean writesAgain = found.writable() && metReadOnly.getAndSet(false);
+    if (moved || writesAgain) {
       listeners.forEach(Runnable::run);
     }
     if (moved || (last != null && !last.sslMode().equals(host.sslMode()))) {

@@ -122,6 +122,28 @@ class SwitchoverTest {
         () -> assertThat(database.script(divide).map(true).otherwise(false).await()).isTrue());
   }
 
+  @Test
+  void connectionsAreKeptWhileNoHostTakesWrites() {
+    String url = old(Databases.POSTGRESQL).newDatabase();
+    Jdbc.run(url, "CREATE TABLE t (host text)", "INSERT INTO t VALUES ('only')");
+    Database database =
+        Database.pooled(vertx, Address.parse(url, null), 1, new SimpleMeterRegistry());
+    Function<Sql, Future<List<Integer>>> session =
+        sql -> sql.select("SELECT pg_backend_pid()", Cells::integer);
+    setReadOnly(url, true);
+    try {
+      List<Integer> first = database.autoCommit(session).await();
+      for (int round = 0; round < 3; round++) {
+        assertThatThrownBy(write(database)::await).hasMessageContaining("read-only");
+        vertx.timer(100).await();
+      }
+      assertThat(database.autoCommit(session).await()).isEqualTo(first);
+    } finally {
+      setReadOnly(url, false);
+    }
+    assertWritesResume(database);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "true, pg_cancel_backend, did not confirm",
