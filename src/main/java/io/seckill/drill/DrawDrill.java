@@ -43,7 +43,9 @@ final class DrawDrill {
   private static final int LIMIT = 2;
   private static final int EARLY_ENTRANTS = 2500;
   private static final int CANCELS = 20;
-  private static final Duration ENTERING = Duration.ofSeconds(6);
+
+  /** Long enough for cold gateways to take more entries than one hand-over serves. */
+  private static final Duration ENTERING = Duration.ofSeconds(12);
 
   /** Slows each round trip to the ledger, so that a kill falls within the step. */
   private static final Duration SLOW = Duration.ofMillis(40);
