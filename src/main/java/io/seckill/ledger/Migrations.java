@@ -109,7 +109,7 @@ final class Migrations {
     }
     // Flyway sets the session's role and search path. In one transaction it keeps one session of
     // the pooler's, which is put back as it was.
-    try (Connection connection = DriverManager.getConnection(url, user, password);
+    try (Connection connection = connect(host);
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);
       statement.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
@@ -119,6 +119,12 @@ final class Migrations {
       connection.commit();
       return result;
     }
+  }
+
+  /** For changes to the schema. It blocks. */
+  static Connection connect(Address host) throws SQLException {
+    return DriverManager.getConnection(
+        host.dialect().jdbcUrl(host), host.server().getUser(), host.server().getPassword());
   }
 
   private static DataSource withoutCommits(Connection connection) {

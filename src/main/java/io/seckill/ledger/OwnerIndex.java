@@ -7,7 +7,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -110,11 +109,7 @@ public final class OwnerIndex {
    * that build at once may fail, and one then starts again.
    */
   private static boolean step(Address host) throws SQLException {
-    try (Connection connection =
-            DriverManager.getConnection(
-                host.dialect().jdbcUrl(host),
-                host.server().getUser(),
-                host.server().getPassword());
+    try (Connection connection = Migrations.connect(host);
         Statement sql = connection.createStatement()) {
       if (finds(sql, NEW + " AND indisvalid")) {
         if (finds(sql, OLD)) {
