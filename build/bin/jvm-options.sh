@@ -11,7 +11,7 @@ jvm_options() {
     serve | dev | rush)
       collector=-XX:+UseParallelGC
       options="$options -XX:+ExitOnOutOfMemoryError -XX:InitialRAMPercentage=100 -XX:MetaspaceSize=128m -Xlog:cds*=off"
-      # With less inlining the compiler is done in half the time, and the code is no slower. While
+      # With less inlining the compiler is done sooner, and the code measured no slower. While
       # it is behind, the rest runs without the counters that it would need.
       options="$options -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000 -XX:MaxInlineLevel=9"
       options="$options -XX:Tier3DelayOn=1 -XX:Tier3DelayOff=0"
