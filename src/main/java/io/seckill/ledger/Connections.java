@@ -64,6 +64,7 @@ final class Connections {
 
   /** Closing hands the connection to the pool, whether or not the settings were taken. */
   private void setUp(SqlConnection connection) {
+    address.dialect().tune(connection);
     connection
         .exceptionHandler(this::refuse)
         .query(address.dialect().sessionSetup())

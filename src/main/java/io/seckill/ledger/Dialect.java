@@ -27,6 +27,9 @@ interface Dialect {
   /** Sets a new connection to READ COMMITTED, and has an idle transaction end after 3 s. */
   String sessionSetup();
 
+  /** Prepares the client's side of a new connection. */
+  default void tune(SqlConnection connection) {}
+
   /** Starts a transaction at READ COMMITTED. */
   String begin();
 

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.ObjectArrays;
 import io.netty.handler.codec.http.QueryStringEncoder;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.pgclient.ChannelBinding;
@@ -22,6 +23,8 @@ import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.SqlConnectOptions;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import io.vertx.sqlclient.codec.SocketConnectionBase;
+import io.vertx.sqlclient.internal.SqlConnectionInternal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -109,6 +112,22 @@ final class Postgres implements Dialect {
   @Override
   public String sessionSetup() {
     return shared ? LOCAL_SETTINGS : SESSION_SETTINGS;
+  }
+
+  /**
+   * The client would flush each statement by itself. With this, those of one turn of the event loop
+   * leave in one write.
+   */
+  @Override
+  public void tune(SqlConnection connection) {
+    SocketConnectionBase wire =
+        (SocketConnectionBase) ((SqlConnectionInternal) connection).unwrap().unwrap();
+    wire.socket()
+        .channelHandlerContext()
+        .pipeline()
+        .addFirst(
+            new FlushConsolidationHandler(
+                FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
   }
 
   @Override

@@ -18,12 +18,14 @@ import io.seckill.coupon.Holding;
 import io.seckill.coupon.Intent;
 import io.seckill.coupon.Tally;
 import io.seckill.coupon.Ticket;
+import io.seckill.dev.Proxy;
 import io.seckill.dev.SqlServer;
 import io.seckill.testing.Databases;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -36,6 +38,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +116,24 @@ class SettlementFlightTest {
     assertThat(other.outbox().oldest(1000).await().stream().flatMap(row -> row.claims().stream()))
         .containsOnlyOnceElementsOf(won.values().stream().map(Outbox.Line::of).toList());
     assertThat(List.of((long) now().sold(), now().made(), unspent())).containsOnly(3L);
+  }
+
+  @Test
+  void aFlightIsOneRoundTrip() {
+    try (Proxy proxy = new Proxy(URI.create(url).getPort())) {
+      Ledger distant = Ledgers.open(vertx, proxy.through(url), metrics);
+      Tally large = Ledgers.put(other, UUID.randomUUID().toString(), "\"totalStock\": 1000");
+      IntConsumer sell =
+          n -> distant.settle(Ledgers.handout(large, Ticket.mint("b" + n, "", 1))).await();
+      IntStream.range(0, 20).forEach(sell);
+      int before = proxy.requests();
+
+      IntStream.range(20, 220).forEach(sell);
+
+      // The rest is room for the pools' own probes.
+      assertThat(proxy.requests() - before).isBetween(200, 250);
+      distant.close().await();
+    }
   }
 
   @Test
