@@ -1,5 +1,7 @@
 package io.seckill.ledger;
 
+import io.seckill.client.Refused;
+
 import static java.util.Objects.requireNonNull;
 
 import io.seckill.coupon.CampaignLimits;
@@ -12,6 +14,7 @@ import io.seckill.coupon.Status;
 import io.seckill.coupon.Ticket;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,10 +113,9 @@ final class ClaimRules {
   static Decision reissue(LockedStock stock, ClaimsByBuyer claims, Holding expired) {
     Claim old = expired.claim();
     List<Holding> held = claims.by(stock.couponId(), old.buyerId());
-    boolean keyless =
-        expired.key() == null && held.stream().noneMatch(other -> "".equals(other.key()));
+    boolean keyless = expired.key() == null && lacksKeyless(held);
     Ticket ticket =
-        Ticket.mint(old.buyerId(), keyless ? "" : "reissue-" + old.id(), old.quantity());
+        Ticket.mint(old.buyerId(), keyless ? "" : ownKey("reissue", old.id()), old.quantity());
     if (passesLimit(stock, held, ticket) || hasTooManyClaims(held)) {
       return new Decision.Refused(Code.LIMIT_REACHED);
     }
@@ -150,14 +152,13 @@ final class ClaimRules {
   }
 
   /**
-   * An entry whose turn it is, and that fits. Its claim has no key, so that the buyer's request
-   * without one is a repeat of it.
+   * An entry whose turn it is, and that fits. Unless the buyer has a claim without a key, this one
+   * has none, so that their request without one is a repeat of it.
    */
   static Decision served(LockedStock stock, ClaimsByBuyer claims, EntryRow entry) {
     List<Holding> held = claims.by(stock.couponId(), entry.buyerId());
-    boolean keyless = held.stream().noneMatch(other -> "".equals(other.key()));
-    Ticket ticket =
-        Ticket.mint(entry.buyerId(), keyless ? "" : "\\tentry-" + entry.id(), entry.quantity());
+    String key = lacksKeyless(held) ? "" : ownKey("entry", entry.id());
+    Ticket ticket = Ticket.mint(entry.buyerId(), key, entry.quantity());
     if (passesLimit(stock, held, ticket) || hasTooManyClaims(held)) {
       return new Decision.Refused(Code.LIMIT_REACHED);
     }
@@ -200,6 +201,15 @@ final class ClaimRules {
         false,
         false,
         nextCodes(stock, ticket));
+  }
+
+  private static boolean lacksKeyless(List<Holding> held) {
+    return held.stream().noneMatch(other -> "".equals(other.key()));
+  }
+
+  /** It starts with a tab, which no buyer's key can have. */
+  private static String ownKey(String purpose, UUID id) {
+    return "\t" + purpose + "-" + id;
   }
 
   private static Decision repeat(Holding original, Ticket ticket) {

@@ -196,6 +196,25 @@ class CampaignTest {
   }
 
   @Test
+  void aBuyersOwnKeyCannotBlockAReissue() {
+    String coupon = coupon(10, "\"perBuyerLimit\": 2");
+    String path = "/coupons/" + coupon;
+    String expired = first.claim(coupon, "ann", "Idempotency-Key", "k").text("id");
+    first.admin("PATCH", path, "{\"validUntil\": \"" + PAST + "\"}");
+    awaitStatus(expired, "expired");
+    first.admin("PATCH", path, "{\"validUntil\": \"2099-01-01T00:00:00Z\"}");
+    eventually(
+        () ->
+            assertThat(
+                    first
+                        .claim(coupon, "ann", "Idempotency-Key", "reissue-" + expired)
+                        .text("status"))
+                .isEqualTo("confirmed"));
+
+    assertThat(first.admin("POST", path + "/reissue").number("reissued")).isEqualTo(1);
+  }
+
+  @Test
   void aPutKeepsTheNewFieldsThatItLeavesOutAndNullClearsOne() {
     String campaign = campaign();
     String path =

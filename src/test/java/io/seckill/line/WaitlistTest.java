@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -185,6 +186,21 @@ class WaitlistTest {
                 .lines())
         .hasSize(152);
     assertThat(enter(on.one(), on.coupon(0), "ann", 1).brief()).isEqualTo("409 no_line");
+  }
+
+  @Test
+  void aBuyersOwnKeyCannotBlockTheClaimOfTheirEntry() {
+    Running on = SHOPS.on(Databases.POSTGRESQL);
+    String coupon = on.coupon(2, "'waitlist': true", "'perBuyerLimit': 5");
+    String entry = enter(on.one(), coupon, "ann", 3).text("id");
+    assertThat(on.one().claim(coupon, "ann").brief()).isEqualTo("201");
+    assertThat(on.one().claim(coupon, "ann", "Idempotency-Key", "\\tentry-" + entry).brief())
+        .isEqualTo("201");
+
+    on.one().admin("PATCH", "/coupons/" + coupon, "{\"totalStock\": 5}");
+
+    eventually(
+        () -> assertThat(on.two().entry(coupon, "ann").path("status").asText()).isEqualTo("won"));
   }
 
   private static Answer enter(Instance gateway, String coupon, String buyer, int quantity) {
