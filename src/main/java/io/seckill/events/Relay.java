@@ -38,6 +38,13 @@ public final class Relay {
   private static final Duration PAUSE = Duration.ofMillis(500);
   private static final Duration LEASE = Duration.ofSeconds(4);
   private static final long RENEW_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** After this many failed sends in a row it lets its lease lapse: another may reach Kafka. */
+  private static final int PATIENCE = 3;
+
+  /** Until the next holder has failed too, Kafka must not look well. */
+  private static final long UNREACHABLE_NANOS = TimeUnit.SECONDS.toNanos(20);
+
   private static final int MIN_ROWS = 64;
   private static final int MAX_ROWS = 4096;
   private static final long MAX_BYTES = 4 << 20;
@@ -55,6 +62,8 @@ public final class Relay {
   private int rowsToRead = MIN_ROWS;
   private long askedAt = System.nanoTime() - RENEW_NANOS;
   private boolean leading;
+  private int failedSends;
+  private long failedAt;
   private volatile @Nullable Instant oldest;
   private volatile boolean reachable = true;
 
@@ -108,7 +117,7 @@ public final class Relay {
               leading = leads;
               if (!leads) {
                 oldest = null;
-                reachable = true;
+                reachable |= now - failedAt > UNREACHABLE_NANOS;
               }
             });
   }
@@ -140,9 +149,22 @@ public final class Relay {
     List<Kafka.Message> messages = wave.stream().flatMap(Relay::messages).toList();
     return kafka
         .send(kafka.settings().claimsTopic(), messages)
-        .onComplete(sent -> reachable = sent.succeeded())
+        .onComplete(sent -> noteSend(sent.succeeded()))
         .onSuccess(sent -> published.increment(messages.size()))
         .compose(sent -> outbox.delete(wave));
+  }
+
+  private void noteSend(boolean acknowledged) {
+    reachable = acknowledged;
+    failedSends = acknowledged ? 0 : failedSends + 1;
+    if (!acknowledged) {
+      failedAt = System.nanoTime();
+    }
+    if (failedSends == PATIENCE) {
+      failedSends = 0;
+      leading = false;
+      askedAt = failedAt + LEASE.toNanos();
+    }
   }
 
   /** Puts each row in the first wave after those that hold earlier rows of its claims. */

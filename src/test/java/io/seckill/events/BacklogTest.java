@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.seckill.dev.Ports;
+import io.seckill.dev.Proxy;
 import io.seckill.dev.SqlServer;
 import io.seckill.ledger.DatabaseSettings;
 import io.seckill.ledger.Ledger;
@@ -34,6 +36,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -80,17 +83,7 @@ class BacklogTest {
         """,
         "CREATE TRIGGER flaky BEFORE DELETE ON outbox EXECUTE FUNCTION refuse_some()");
     String topic = "claims." + UUID.randomUUID();
-    Kafka kafka =
-        new Kafka(
-            vertx,
-            new KafkaSettings(Servers.kafka().servers(), topic, "", false, null, null, null, null));
-    vertx
-        .deployVerticle(
-            loop -> {
-              new Relay(vertx, ledger.outbox(), kafka, metrics).start();
-              return Future.succeededFuture();
-            })
-        .await();
+    Kafka kafka = relay(ledger, Servers.kafka().servers(), topic);
 
     Shop.eventually(() -> assertThat(ledger.outbox().waitingSince().await()).isEmpty());
     kafka.close().await();
@@ -100,6 +93,24 @@ class BacklogTest {
         .allSatisfy(versions -> assertThat(versions).isSorted().containsOnly(1, 2, 3));
     assertThat(metrics.get("seckill.failures").tag("step", "publish").counter().count())
         .isGreaterThanOrEqualTo(3);
+  }
+
+  @Test
+  @Tag("long")
+  void aRelayThatCannotReachKafkaGivesWayToOneThatCan() throws SQLException {
+    String url = Servers.postgres().newDatabase();
+    Ledger ledger = open(url);
+    execute(url, backlog());
+    String topic = "claims." + UUID.randomUUID();
+    try (Proxy dead = new Proxy(Ports.free())) {
+      Kafka cutOff = relay(ledger, Ports.LOOPBACK + ":" + dead.port(), topic);
+      Shop.eventually(() -> assertThat(metrics.get("seckill.server.up").gauge().value()).isZero());
+      Kafka well = relay(ledger, Servers.kafka().servers(), topic);
+
+      Shop.eventually(() -> assertThat(ledger.outbox().waitingSince().await()).isEmpty());
+      Future.all(cutOff.close(), well.close()).await();
+    }
+    assertThat(versionsByClaim(topic)).hasSize(CLAIMS);
   }
 
   @Test
@@ -117,6 +128,19 @@ class BacklogTest {
     Future<Void> other = kafka.send("claims." + UUID.randomUUID(), messages);
     other.otherwiseEmpty().eventually(kafka::close).await();
     assertThat(other.cause() instanceof InvalidTopicException).isFalse();
+  }
+
+  private Kafka relay(Ledger ledger, String servers, String topic) {
+    Kafka kafka =
+        new Kafka(vertx, new KafkaSettings(servers, topic, "", false, null, null, null, null));
+    vertx
+        .deployVerticle(
+            loop -> {
+              new Relay(vertx, ledger.outbox(), kafka, metrics).start();
+              return Future.succeededFuture();
+            })
+        .await();
+    return kafka;
   }
 
   private Ledger open(String url) {
