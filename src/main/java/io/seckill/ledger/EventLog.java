@@ -103,6 +103,11 @@ public final class EventLog {
             seen -> seen.behind() ? database.transact(EventLog::number) : succeededFuture(seen));
   }
 
+  /** Numbers all committed events, and answers the last one's position. */
+  public Future<Long> end() {
+    return advance().compose(bounds -> bounds.behind() ? end() : succeededFuture(bounds.last()));
+  }
+
   private static Future<Bounds> lock(Sql sql) {
     return sql.select(
             "SELECT pruned_to, last_position FROM event_log_bounds WHERE id = 1 FOR UPDATE",

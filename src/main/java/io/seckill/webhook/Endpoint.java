@@ -84,7 +84,7 @@ final class Endpoint {
                     0,
                     cause instanceof TimeoutException
                         ? "no answer in " + timeout + " ms"
-                        : Throwables.getRootCause(cause).toString()));
+                        : "no answer: " + Throwables.getRootCause(cause).getMessage()));
   }
 
   private RequestOptions signed(CloudEvent event, String body) {

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.coupon.Rejection;
 import io.seckill.events.EventSettings;
@@ -12,6 +11,7 @@ import io.seckill.flow.Loops;
 import io.seckill.ledger.EventLog;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.WebhookRows;
+import io.vertx.core.CompositeFuture;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -71,16 +71,15 @@ public final class Webhooks {
         all.entrySet(),
         1,
         one ->
-            log.advance()
-                .compose(bounds -> new WebhookRows(ledger, one.getKey()).register(bounds.last()))
+            log.end()
+                .compose(new WebhookRows(ledger, one.getKey())::register)
                 .onSuccess(
                     known ->
                         new Sender(vertx, ledger, one.getKey(), one.getValue(), metrics).start()));
   }
 
   public Future<List<View>> views() {
-    List<Future<View>> views = all.keySet().stream().map(this::view).toList();
-    return Future.all(views).map(done -> Lists.transform(views, Future::result));
+    return Future.all(all.keySet().stream().map(this::view).toList()).map(CompositeFuture::list);
   }
 
   /**
