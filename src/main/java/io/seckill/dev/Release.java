@@ -1,6 +1,10 @@
 package io.seckill.dev;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** Release 0.1.0, built from this repository's history into {@code target}. */
@@ -14,9 +18,17 @@ public final class Release {
     Programs.require("git", "building release " + COMMIT);
     Path root = Path.of(System.getProperty("seckill.home", "")).toAbsolutePath();
     Path home = root.resolve("target/release-" + COMMIT);
-    try (Child build = new Child("Release " + COMMIT, home, "TERM")) {
-      build.run(
-          List.of("sh", "-c", Disk.resource("release.sh"), "release", root.toString(), COMMIT));
+    Path lock = Disk.folder(root.resolve("target")).resolve(home.getFileName() + ".lock");
+    // A new Child would end the build of a run beside this one.
+    try (FileChannel file =
+        FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      file.lock();
+      try (Child build = new Child("Release " + COMMIT, home, "TERM")) {
+        build.run(
+            List.of("sh", "-c", Disk.resource("release.sh"), "release", root.toString(), COMMIT));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return home.resolve("seckill");
   }

@@ -93,9 +93,7 @@ final class Drill {
     coded = new CodeSale(sale);
     waitlist = new WaitlistSale(loop.owner(), sale);
     campaign =
-        plan.fault() == Fault.CAMPAIGN
-            ? Optional.of(new CampaignSale(sale, plan.seed()))
-            : Optional.empty();
+        plan.inCampaign() ? Optional.of(new CampaignSale(sale, plan.seed())) : Optional.empty();
     crowd = new Crowd(loop, sale, random.split(), STOCK, this::visitOthers);
   }
 
@@ -136,14 +134,16 @@ final class Drill {
               rolledBackUntil,
               quiet);
       violations.addAll(Checker.check(history));
-      if (!upgrades()) {
-        violations.addAll(records.checkFeedAndWebhook(sale.couponId, ledger));
-      }
+
       violations.addAll(coded.check(records, rolledBackUntil));
       violations.addAll(waitlist.check(rig, crowd, records, bounds.backOnSale(), rolledBackUntil));
       campaign.ifPresent(all -> violations.addAll(all.check(history, records)));
       if (violations.isEmpty()) {
         violations.addAll(outlive(ledger));
+      }
+      if (!upgrades()) {
+        violations.addAll(
+            records.checkFeedAndWebhook(sale.couponId, records.ledger(sale.couponId)));
       }
       Pause pause = Pauses.longest(history.answers(), sale.now());
       violations.addAll(pause.over(bounds.pause()));

@@ -2,6 +2,7 @@ package io.seckill.drill;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Throwables;
 import io.seckill.dev.CannotStart;
 import io.seckill.dev.Disk;
 import io.seckill.dev.MariaDbServer;
@@ -88,8 +89,23 @@ final class DrillCommand implements Callable<Integer> {
     int status;
     try (SqlServer ledger = ledger(dir.resolve("ledger"))) {
       Series.run(
-          dir, ledger, Drill.Bounds.PROMISED, plans, outcome -> note(outcome, plans.size(), dir));
-      status = plans.size() == wanted.size() ? 0 : 3;
+          dir,
+          ledger,
+          Drill.Bounds.PROMISED,
+          plans,
+          new Series.Report() {
+            @Override
+            public void finished(Outcome outcome) {
+              note(outcome, plans.size(), dir);
+            }
+
+            @Override
+            public void unfinished(Plan plan, RuntimeException cause) {
+              err.printf("%s: could not be finished: %s%n", plan, Throwables.getRootCause(cause));
+              again(plan);
+            }
+          });
+      status = scores.size() == wanted.size() ? 0 : 3;
     } catch (CannotStart | IllegalStateException | UncheckedIOException e) {
       err.println("seckill drill: " + e.getMessage());
       status = 3;
@@ -157,11 +173,17 @@ final class DrillCommand implements Callable<Integer> {
         plan.neverPauses() ? ", longest pause " + Table.seconds(outcome.paused()) + " s" : "");
     if (!outcome.violations().isEmpty()) {
       outcome.violations().stream().limit(EVIDENCE_LINES).forEach(one -> err.println("  " + one));
-      err.printf(
-          "  Again: ./seckill drill --fault %s --seed %d%s%n",
-          plan.fault(), plan.seed(), database == Database.MARIADB ? " --database mariadb" : "");
+      again(plan);
       keep(outcome, dir.resolve("history-" + plan.seed() + ".txt"));
     }
+  }
+
+  private void again(Plan plan) {
+    spec.commandLine()
+        .getErr()
+        .printf(
+            "  Again: ./seckill drill --fault %s --seed %d%s%n",
+            plan.fault(), plan.seed(), database == Database.MARIADB ? " --database mariadb" : "");
   }
 
   private static void keep(Outcome outcome, Path file) {

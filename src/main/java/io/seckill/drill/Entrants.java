@@ -8,6 +8,7 @@ import io.seckill.drill.DrawChecker.Stored;
 import io.seckill.drill.DrawChecker.Told;
 import io.seckill.drill.History.Ask;
 import io.seckill.drill.History.Row;
+import io.seckill.drill.Violation.Kind;
 import io.seckill.flow.Loops;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -24,6 +25,7 @@ final class Entrants {
 
   private final Sale sale;
   private final Queue<Told> told = new ConcurrentLinkedQueue<>();
+  private final Queue<Violation> strange = new ConcurrentLinkedQueue<>();
 
   Entrants(Sale sale) {
     this.sale = sale;
@@ -39,9 +41,18 @@ final class Entrants {
               if (entered) {
                 String id = Json.stored(reply.body(), Entry.class).id().toString();
                 told.add(new Told(buyer, id, sentAt, Instant.now()));
+              } else if (!reply.open()) {
+                strange.add(
+                    new Violation(
+                        Kind.OFF_CONTRACT, 1, buyer + " entered, and was answered " + reply));
               }
               return entered;
             });
+  }
+
+  /** Every entrant of a drill may enter, so any final refusal is wrong. */
+  List<Violation> refusals() {
+    return List.copyOf(strange);
   }
 
   List<Told> told() {

@@ -83,6 +83,11 @@ enum Fault {
     return this == LEDGER_FAILOVER || this == LEDGER_SWITCHOVER;
   }
 
+  /** Whether it can disturb a campaign's lock, or its day. */
+  boolean testsCampaigns() {
+    return needsStandby() || this == LEDGER_PARTITIONED || !skew().isZero();
+  }
+
   /** Whether it needs a database that no other drill has used, or can use afterwards. */
   boolean needsOwnRig() {
     return needsStandby() || this == ROLLING_UPGRADE;

@@ -79,6 +79,10 @@ final class FeedReader implements AutoCloseable {
     return List.copyOf(byCoupon.getOrDefault(couponId, new ArrayDeque<>()));
   }
 
+  void forget() {
+    byCoupon.clear();
+  }
+
   @Override
   public void close() {
     closed = true;

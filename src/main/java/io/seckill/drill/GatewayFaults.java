@@ -2,6 +2,7 @@ package io.seckill.drill;
 
 import io.seckill.dev.Wait;
 import java.time.Duration;
+import java.util.List;
 
 /** Kills, freezes and restarts gateways. */
 final class GatewayFaults {
@@ -39,10 +40,7 @@ final class GatewayFaults {
   void upgrade(GatewayProcess gateway) {
     gateway.useRelease(null);
     restart(gateway);
-    scene.crowd().want(true);
-    scene.wave();
-    scene.pause(500, 1500);
-    scene.crowd().want(false);
+    scene.requireSelling(List.of(0, 1, 2), "in the upgrade");
   }
 
   void restart(GatewayProcess gateway) {

@@ -58,14 +58,7 @@ final class Partitions {
     scene.wave();
     proxy.partition();
     scene.pause(3000, 13_000);
-    long since = scene.sale().now();
-    scene.crowd().want(true);
-    scene.wave();
-    if (!Wait.atMost(
-        Drill.STALL, () -> Resumption.at(scene.sale().answers(), sellers, since).isPresent())) {
-      scene.stalled("not all of the gateways " + sellers + " sold during the partition");
-    }
-    scene.crowd().want(false);
+    scene.requireSelling(sellers, "during the partition");
     proxy.restore();
   }
 }

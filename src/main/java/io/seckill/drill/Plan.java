@@ -31,6 +31,13 @@ record Plan(long seed, Fault fault, Mode mode, int shards, List<Fault> parts) {
     return new Plan(seed, fault, mode, shards, parts);
   }
 
+  /**
+   * Whether the coupon is in a campaign with limits. Some faults have it so on half of the seeds.
+   */
+  boolean inCampaign() {
+    return fault == Fault.CAMPAIGN || (fault.testsCampaigns() && Math.floorMod(seed, 4) >= 2);
+  }
+
   /** Whether selling must go on throughout: nothing but Redis fails. */
   boolean neverPauses() {
     return !fault.strikesDraw() && parts.stream().allMatch(Fault::strikesRedis);
@@ -55,7 +62,7 @@ record Plan(long seed, Fault fault, Mode mode, int shards, List<Fault> parts) {
     return "seed %d: %s%s (%s, %d %s)"
         .formatted(
             seed,
-            fault == Fault.CAMPAIGN || fault.strikesDraw() ? fault + " with " : "",
+            inCampaign() ? "campaign with " : fault.strikesDraw() ? fault + " with " : "",
             parts.stream().map(Fault::toString).collect(joining(" + ")),
             mode.name().toLowerCase(Locale.ROOT),
             shards,

@@ -182,6 +182,13 @@ final class Records implements AutoCloseable {
     return List.copyOf(byCoupon.getOrDefault(couponId, List.of()));
   }
 
+  /** Drops the events of the drills so far. */
+  void forget() {
+    byCoupon.clear();
+    feed.forget();
+    rig.webhook.forget();
+  }
+
   @Override
   public void close() {
     feed.close();

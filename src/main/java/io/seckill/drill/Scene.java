@@ -44,6 +44,18 @@ record Scene(Rig rig, Sale sale, Crowd crowd, SplittableRandom random, Consumer<
     proxy.restore();
   }
 
+  /** Returns once each of these gateways has sold something new. */
+  void requireSelling(List<Integer> gateways, String when) {
+    long since = sale.now();
+    crowd.want(true);
+    wave();
+    if (!Wait.atMost(
+        Drill.STALL, () -> Resumption.at(sale.answers(), gateways, since).isPresent())) {
+      stalled("not all of the gateways " + gateways + " sold " + when);
+    }
+    crowd.want(false);
+  }
+
   <T> T any(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }

@@ -1,5 +1,8 @@
 package io.seckill.drill;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toCollection;
+
 import io.seckill.dev.Disk;
 import io.seckill.dev.PostgresServer;
 import io.seckill.dev.PostgresStandby;
@@ -13,105 +16,115 @@ import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.Queue;
 
 /** Runs drills, those on one arrangement of Redis together, so that gateways start seldom. */
 final class Series {
+  /** Hears how each drill ends. */
+  interface Report {
+    void finished(Outcome outcome);
+
+    /**
+     * Something kept the drill from its end. Unless this throws, the series goes on with new
+     * gateways.
+     */
+    default void unfinished(Plan plan, RuntimeException cause) {
+      throw new IllegalStateException(plan + " could not be finished: " + cause, cause);
+    }
+  }
+
   private final Path dir;
-  private final SqlServer database;
   private final ProxiedKafka kafka;
   private final Drill.Bounds bounds;
   private final Context loop;
+  private final Report report;
 
-  private Series(
-      Path dir, SqlServer database, ProxiedKafka kafka, Drill.Bounds bounds, Context loop) {
+  private Series(Path dir, ProxiedKafka kafka, Drill.Bounds bounds, Context loop, Report report) {
     this.dir = dir;
-    this.database = database;
     this.kafka = kafka;
     this.bounds = bounds;
     this.loop = loop;
+    this.report = report;
   }
 
   static void run(
-      Path dir,
-      SqlServer database,
-      Drill.Bounds bounds,
-      List<Plan> plans,
-      Consumer<Outcome> report) {
+      Path dir, SqlServer database, Drill.Bounds bounds, List<Plan> plans, Report report) {
     Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     try (ProxiedKafka kafka = new ProxiedKafka(dir.resolve("kafka"), Rig.GATEWAYS)) {
       Together.run(List.<Runnable>of(database::start, kafka.broker::start));
-      Series series = new Series(dir, database, kafka, bounds, vertx.getOrCreateContext());
-      List<Plan> sharing = plans.stream().filter(plan -> !plan.fault().needsOwnRig()).toList();
+      Series series = new Series(dir, kafka, bounds, vertx.getOrCreateContext(), report);
       for (Mode mode : Mode.values()) {
-        List<Plan> own = sharing.stream().filter(plan -> plan.mode() == mode).toList();
-        if (!own.isEmpty()) {
-          series.together(mode, own, report);
+        Queue<Plan> rest =
+            plans.stream()
+                .filter(plan -> plan.mode() == mode && !plan.fault().needsOwnRig())
+                .collect(toCollection(ArrayDeque::new));
+        while (!rest.isEmpty()) {
+          series.onOneRig(rest, database);
         }
       }
       plans.stream()
           .filter(plan -> plan.fault().needsOwnRig())
-          .map(series::alone)
-          .forEachOrdered(report);
+          .forEachOrdered(plan -> series.onOneRig(new ArrayDeque<>(List.of(plan)), database));
     } finally {
       Drill.await(vertx.close());
     }
   }
 
-  private void together(Mode mode, List<Plan> plans, Consumer<Outcome> report) {
-    Path own = dir.resolve(mode.name().toLowerCase(Locale.ROOT));
-    try (Rig rig = new Rig(own, mode, database, null, kafka)) {
-      rig.start();
-      try (Records records = new Records(rig)) {
-        plans.forEach(plan -> report.accept(drill(plan, rig, records)));
+  /**
+   * Takes plans from the queue until one cannot be finished. The logs of a clean run are deleted.
+   */
+  private void onOneRig(Queue<Plan> rest, SqlServer database) {
+    Plan first = rest.element();
+    Path own = dir.resolve("seed-" + first.seed());
+    try {
+      boolean held;
+      if (first.fault().needsStandby()) {
+        try (PostgresServer primary = new PostgresServer(own.resolve("primary"));
+            PostgresStandby standby = PostgresStandby.start(own.resolve("standby"), primary)) {
+          held = drills(rest, new Rig(own, first.mode(), primary, standby, kafka));
+        }
+      } else {
+        database.start();
+        held = drills(rest, new Rig(own, first.mode(), database, null, kafka));
       }
+      if (held) {
+        Disk.delete(own);
+      }
+    } catch (RuntimeException e) {
+      report.unfinished(requireNonNullElse(rest.poll(), first), e);
     }
   }
 
-  private Outcome alone(Plan plan) {
-    Path own = dir.resolve("seed-" + plan.seed());
-    Outcome outcome =
-        plan.fault().needsStandby() ? withStandby(plan, own) : alone(plan, own, database, null);
-    if (outcome.violations().isEmpty()) {
-      Disk.delete(own);
-    }
-    return outcome;
-  }
-
-  private Outcome alone(Plan plan, Path own, SqlServer ledger, @Nullable PostgresStandby standby) {
-    try (Rig rig = new Rig(own, plan.mode(), ledger, standby, kafka)) {
-      if (plan.fault() == Fault.ROLLING_UPGRADE) {
+  /** Closes the rig, and answers whether every guarantee held. */
+  private boolean drills(Queue<Plan> rest, Rig rig) {
+    try (rig) {
+      if (rest.element().fault() == Fault.ROLLING_UPGRADE) {
         Path launcher = Release.launcher();
         rig.gateways.forEach(gateway -> gateway.useRelease(launcher));
       }
       rig.start();
+      boolean held = true;
       try (Records records = new Records(rig)) {
-        return drill(plan, rig, records);
+        for (; !rest.isEmpty(); rest.remove()) {
+          Outcome outcome = drill(rest.element(), rig, records);
+          held &= outcome.violations().isEmpty();
+          report.finished(outcome);
+        }
       }
-    }
-  }
-
-  private Outcome withStandby(Plan plan, Path own) {
-    try (PostgresServer primary = new PostgresServer(own.resolve("primary"));
-        PostgresStandby standby = PostgresStandby.start(own.resolve("standby"), primary)) {
-      return alone(plan, own, primary, standby);
+      return held;
     }
   }
 
   private Outcome drill(Plan plan, Rig rig, Records records) {
-    try {
-      for (int n = 0; n < Rig.GATEWAYS; n++) {
-        rig.gateways.get(n).vary(n == 0 ? SkewedClock.env(plan.fault().skew()) : Map.of());
-      }
-      return plan.fault().strikesDraw()
-          ? new DrawDrill(plan, rig, records, loop).run()
-          : new Drill(plan, rig, records, loop, bounds).run();
-    } catch (RuntimeException e) {
-      throw new IllegalStateException(plan + " could not be finished: " + e, e);
+    records.forget();
+    for (int n = 0; n < Rig.GATEWAYS; n++) {
+      rig.gateways.get(n).vary(n == 0 ? SkewedClock.env(plan.fault().skew()) : Map.of());
     }
+    return plan.fault().strikesDraw()
+        ? new DrawDrill(plan, rig, records, loop).run()
+        : new Drill(plan, rig, records, loop, bounds).run();
   }
 }

@@ -76,7 +76,9 @@ final class SkewedClock {
     }
   }
 
-  /** Nobody wins outside the window. Inside it somebody wins, and nobody is refused. */
+  /**
+   * Nobody wins outside the window. Somebody wins in its first half, and nobody is refused in it.
+   */
   static List<Violation> check(List<Answer> answers, long opensAt, long closesAt) {
     List<Violation> found = new ArrayList<>();
     for (Answer answer : answers) {
@@ -84,13 +86,15 @@ final class SkewedClock {
           answer.answeredAt() < opensAt - SLACK_NANOS || answer.sentAt() > closesAt + SLACK_NANOS;
       boolean inside =
           answer.sentAt() > opensAt + SLACK_NANOS && answer.answeredAt() < closesAt - SLACK_NANOS;
-      if ((outside && answer.won()) || (inside && answer.refused())) {
+      if ((outside && answer.won()) || (inside && answer.status() / 100 == 4)) {
         String window = " in a sale from %d to %d".formatted(opensAt, closesAt);
         found.add(new Violation(Kind.OFF_CONTRACT, 1, answer + window));
       }
     }
-    if (answers.stream().noneMatch(Answer::won)) {
-      found.add(new Violation(Kind.STALLED, 1, "nobody won on the gateway with the wrong clock"));
+    long halfway = (opensAt + closesAt) / 2;
+    if (answers.stream().noneMatch(answer -> answer.won() && answer.sentAt() < halfway)) {
+      found.add(
+          new Violation(Kind.STALLED, 1, "the gateway with the wrong clock sold nothing in time"));
     }
     return found;
   }

@@ -89,6 +89,7 @@ final class WaitlistSale {
     List<Violation> found =
         new ArrayList<>(
             DrawChecker.waitlist(entrants.told(), entrants.stored(rig.gateways.get(0)), served));
+    found.addAll(entrants.refusals());
     found.addAll(Checker.check(records.history(sale, STOCK, 1, rows, rolledBackUntil)));
     found.addAll(records.checkFeedAndWebhook(sale.couponId, rows));
     return found;

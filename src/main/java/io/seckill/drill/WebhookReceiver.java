@@ -60,6 +60,10 @@ final class WebhookReceiver implements AutoCloseable {
     return List.copyOf(of(couponId));
   }
 
+  void forget() {
+    byCoupon.clear();
+  }
+
   private Queue<Event> of(String couponId) {
     return byCoupon.computeIfAbsent(couponId, first -> new ConcurrentLinkedQueue<>());
   }
