@@ -210,8 +210,13 @@ public final class AdminRouter {
 
   /** The {@code :id} of a route about a coupon that must exist. */
   static String couponId(RoutingContext context) {
+    return id(context, "coupon");
+  }
+
+  /** The {@code :id} of a route. Ids of every kind keep to the letters of a coupon's. */
+  static String id(RoutingContext context, String kind) {
     return Optional.ofNullable(context.pathParam("id"))
         .filter(Names::isCouponId)
-        .orElseThrow(() -> Rejection.noSuch("coupon"));
+        .orElseThrow(() -> Rejection.noSuch(kind));
   }
 }

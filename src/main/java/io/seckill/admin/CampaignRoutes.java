@@ -149,8 +149,6 @@ final class CampaignRoutes {
   }
 
   private static String id(RoutingContext context) {
-    return Optional.ofNullable(context.pathParam("id"))
-        .filter(Names::isCouponId)
-        .orElseThrow(() -> Rejection.noSuch("campaign"));
+    return AdminRouter.id(context, "campaign");
   }
 }

@@ -9,7 +9,6 @@ import io.seckill.catalog.Catalog;
 import io.seckill.catalog.Demand;
 import io.seckill.catalog.Demand.HotKey;
 import io.seckill.coupon.Json;
-import io.seckill.coupon.Names;
 import io.seckill.coupon.Rejection;
 import io.seckill.edge.Role;
 import io.seckill.http.Bodies;
@@ -25,7 +24,6 @@ import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Preheat, the interest that orders it, and hot keys. */
@@ -126,13 +124,8 @@ public final class PreheatRoutes {
     return Duration.ofMinutes(minutes);
   }
 
-  /** Run ids keep to the letters of coupon ids. */
   private Future<RunView> run(RoutingContext context) {
-    String id =
-        Optional.ofNullable(context.pathParam("id"))
-            .filter(Names::isCouponId)
-            .orElseThrow(() -> Rejection.noSuch("run"));
-    return preheat.runs().get(id).map(RunView::of);
+    return preheat.runs().get(AdminRouter.id(context, "run")).map(RunView::of);
   }
 
   private Future<InterestView> interest(RoutingContext context) {

@@ -20,7 +20,6 @@ import io.vertx.ext.web.RoutingContext;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What finance asks for: the report of claims, and a campaign's export. */
@@ -67,10 +66,7 @@ public final class ReportRoutes {
 
   private Future<?> export(RoutingContext context) {
     Edits.allowOnly(context, "timeZone");
-    String id =
-        Optional.ofNullable(context.pathParam("id"))
-            .filter(Names::isCouponId)
-            .orElseThrow(() -> Rejection.noSuch("campaign"));
+    String id = AdminRouter.id(context, "campaign");
     ZoneId asked = ClaimExport.zone(context);
     return zoneOf(id)
         .map(own -> new ClaimSheet.Layout(requireNonNullElse(asked, own), true))

@@ -11,7 +11,6 @@ import io.seckill.claim.Ask;
 import io.seckill.claim.Claims;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Json;
-import io.seckill.coupon.Rejection;
 import io.seckill.coupon.Terms;
 import io.seckill.edge.Buyer;
 import io.seckill.edge.Edge;
@@ -77,13 +76,7 @@ public final class ClaimRoutes {
   void mine(HttpServerRequest request, String couponId) {
     reply(
         request,
-        edge.admit(request)
-            .compose(
-                buyer ->
-                    directory.published(couponId)
-                        ? claims.of(buyer.id(), couponId)
-                        : Future.failedFuture(Rejection.noSuch("coupon")))
-            .map(OwnClaims::new));
+        edge.admit(request).compose(buyer -> claims.of(buyer.id(), couponId)).map(OwnClaims::new));
   }
 
   WalletRoutes wallet(Catalog catalog) {

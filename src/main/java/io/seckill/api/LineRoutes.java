@@ -99,9 +99,7 @@ public final class LineRoutes {
         edge.admit(request)
             .compose(
                 buyer -> {
-                  if (!directory.mayExist(couponId) || !directory.published(couponId)) {
-                    throw Rejection.noSuch("coupon");
-                  }
+                  directory.requireVisible(couponId);
                   Access access = directory.access(couponId);
                   if (access == null || access.policy().challenge() == null) {
                     throw Rejection.conflict("the coupon has no challenge");

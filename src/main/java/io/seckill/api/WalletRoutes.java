@@ -12,9 +12,7 @@ import io.seckill.coupon.Claim;
 import io.seckill.coupon.Rejection;
 import io.seckill.coupon.Status;
 import io.seckill.edge.Edge;
-import io.seckill.http.Bodies;
 import io.seckill.http.Paging;
-import io.seckill.http.Problems;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.EnumSet;
@@ -67,14 +65,14 @@ final class WalletRoutes {
   }
 
   void list(HttpServerRequest request) {
-    edge.admit(request)
-        .compose(
-            buyer -> {
-              Query query = query(request);
-              return claims.of(buyer.id()).compose(all -> page(query, query.select(all)));
-            })
-        .onSuccess(wallet -> Bodies.send(request, 200, wallet))
-        .onFailure(failure -> Problems.send(request, failure));
+    ClaimRoutes.reply(
+        request,
+        edge.admit(request)
+            .compose(
+                buyer -> {
+                  Query query = query(request);
+                  return claims.of(buyer.id()).compose(all -> page(query, query.select(all)));
+                }));
   }
 
   private Future<Wallet> page(Query query, List<Claim> rest) {

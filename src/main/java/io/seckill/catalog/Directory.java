@@ -11,6 +11,7 @@ import io.seckill.coupon.Access;
 import io.seckill.coupon.CacheStrategy;
 import io.seckill.coupon.Coupon;
 import io.seckill.coupon.Limits;
+import io.seckill.coupon.Rejection;
 import io.seckill.flow.Batcher;
 import io.seckill.flow.Failures;
 import io.seckill.flow.Loops;
@@ -141,6 +142,13 @@ public final class Directory {
   public boolean published(String couponId) {
     Access rules = access.get(couponId);
     return rules == null || rules.published(Instant.now());
+  }
+
+  /** Throws a {@link Rejection} unless the coupon may exist, and buyers may see it. */
+  public void requireVisible(String couponId) {
+    if (!mayExist(couponId) || !published(couponId)) {
+      throw Rejection.noSuch("coupon");
+    }
   }
 
   /** The coupons for which {@link #access} is not null. */

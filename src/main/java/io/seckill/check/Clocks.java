@@ -45,7 +45,7 @@ final class Clocks {
                       .send(key, Request.cmd(Command.TIME))
                       .map(time -> instant(requireNonNull(time)))));
     }
-    return Future.all(gaps).map(all -> judge(gaps.stream().map(Future::result).toList()));
+    return Future.all(gaps).map(all -> judge(all.list()));
   }
 
   static Finding judge(List<Gap> gaps) {

@@ -54,7 +54,7 @@ public final class Claims {
       @Nullable ListCache lists) {
     eligibility =
         new Eligibility(vertx.getOrCreateContext(), directory, ledger, lists, stock.metrics());
-    refused = new RefusedBuyers(vertx.getOrCreateContext(), ledger.holdings(), stock.metrics());
+
     with =
         new SaleDependencies(
             vertx,
@@ -65,6 +65,7 @@ public final class Claims {
             directory,
             System::nanoTime,
             new SaleDependencies.Steps(stock.metrics()));
+    refused = new RefusedBuyers(with.loop(), ledger.holdings(), with.failures().repeat());
     vertx.setPeriodic(IDLE.toMillis(), timer -> sales.values().removeIf(sale -> !sale.wasAsked()));
   }
 

@@ -31,9 +31,6 @@ final class Gate {
     Future<Optional<Shard.Closed>> send(long epoch, int known);
   }
 
-  /** Past this many holders the filter would crowd the heap, and Redis does the refusing. */
-  private static final int MAX_HOLDERS = 5_000_000;
-
   /** The refusals that hold for every new buyer alike, and so are worth a lease. */
   static final Set<Code> CLOSED =
       Sets.immutableEnumSet(Code.NOT_STARTED, Code.ENDED, Code.PAUSED, Code.SOLD_OUT);
@@ -122,7 +119,7 @@ final class Gate {
       epoch = closed.epoch();
       forget();
     }
-    if (closed.holders() > MAX_HOLDERS) {
+    if (closed.holders() > Shard.MAX_GATE_HOLDERS) {
       nextPoll = sent + RENEW_NANOS;
       return;
     }

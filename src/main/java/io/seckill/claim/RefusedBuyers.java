@@ -1,6 +1,5 @@
 package io.seckill.claim;
 
-import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Code;
 import io.seckill.flow.Batcher;
@@ -22,8 +21,8 @@ final class RefusedBuyers {
   private final Batcher<Holdings.Request, Optional<Claim>> lookups;
   private final Failures failures;
 
-  RefusedBuyers(Context loop, Holdings holdings, MeterRegistry metrics) {
-    failures = new Failures("repeat", metrics);
+  RefusedBuyers(Context loop, Holdings holdings, Failures failures) {
+    this.failures = failures;
     lookups =
         new Batcher<>(
             loop,

@@ -30,7 +30,7 @@ abstract class ChangeCommand extends GatewayCommand {
       throws IOException {
     List<Warning> shown =
         dryRun || yes || !terminal.canAsk() ? List.of() : send.apply(true).warnings();
-    shown.forEach(warning -> terminal.note("warning: " + zone.showIn(warning.detail())));
+    shown.forEach(warning -> terminal.warn(zone.showIn(warning.detail())));
     if (!shown.isEmpty() && !terminal.agrees("Go on? [y/N] ")) {
       fail(terminal, "declined", "nothing was written");
       return false;
@@ -39,7 +39,7 @@ abstract class ChangeCommand extends GatewayCommand {
     show(terminal, answer, () -> plain.accept(answer));
     answer.warnings().stream()
         .filter(warning -> !shown.contains(warning))
-        .forEach(warning -> terminal.note("warning: " + zone.showIn(warning.detail())));
+        .forEach(warning -> terminal.warn(zone.showIn(warning.detail())));
     return true;
   }
 }

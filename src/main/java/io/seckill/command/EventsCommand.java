@@ -52,7 +52,7 @@ public final class EventsCommand extends GatewayCommand {
             || (failure instanceof Refused refused && refused.problem().status() < 502)) {
           throw failure;
         }
-        terminal.note("warning: " + failure.getMessage() + "; going on from " + after);
+        terminal.warn(failure.getMessage() + "; going on from " + after);
         Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
       }
     }

@@ -129,7 +129,7 @@ abstract class GatewayCommand implements Callable<Integer> {
   /** As {@link #show}, for an edit or an import. Its warnings go to standard error. */
   final void showEdit(Terminal terminal, Answer<?> answer, Runnable plain) throws IOException {
     show(terminal, answer, plain);
-    answer.warnings().forEach(warning -> terminal.note("warning: " + warning.detail()));
+    answer.warnings().forEach(warning -> terminal.warn(warning.detail()));
   }
 
   final Duration timeout() {

@@ -30,7 +30,7 @@ public final class MemberCommand {
       if (!json) {
         terminal.line(buyerId + (add ? " is on " : " is not on ") + list + ".");
       }
-      answer.warnings().forEach(warning -> terminal.note("warning: " + warning.detail()));
+      answer.warnings().forEach(warning -> terminal.warn(warning.detail()));
     }
     if (json) {
       terminal.json(changed);

@@ -186,7 +186,7 @@ public final class SupportCommand {
                 SheetOptions.parse(Map.of("encoding", encoding)::get),
                 MAX_BUYERS,
                 warnings);
-        warnings.list().forEach(warning -> terminal.note("warning: " + warning.detail()));
+        warnings.list().forEach(warning -> terminal.warn(warning.detail()));
         return ids;
       } catch (BadSheet bad) {
         throw Rejection.invalid(sheet + ": " + bad.getMessage());

@@ -59,6 +59,10 @@ final class Terminal {
     out.flush();
   }
 
+  void warn(String text) {
+    note("warning: " + text);
+  }
+
   synchronized void note(String text) {
     erase();
     err.println(harmless(text));

@@ -1,6 +1,7 @@
 package io.seckill.ledger;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 
 import io.seckill.flow.Lanes;
 import io.vertx.core.Future;
@@ -65,5 +66,10 @@ final class BatchFaults {
                                   second ->
                                       Stream.concat(first.stream(), second.stream()).toList()));
             });
+  }
+
+  /** Answers false for a flight whose check failed, or whose row was locked. */
+  static Future<Boolean> missed(Throwable cause) {
+    return ofData(cause) || ofLock(cause) ? succeededFuture(false) : failedFuture(cause);
   }
 }

@@ -126,10 +126,7 @@ public final class Campaigns {
             saved ->
                 sellsAlike
                     ? succeededFuture(List.<String>of())
-                    : sql.select(
-                        "SELECT coupon_id FROM stocks WHERE campaign_id = ?",
-                        Cells::text,
-                        edit.after().id()))
+                    : Coupons.idsIn(sql, edit.after().id()))
         .compose(editing::reviseAsTheyAre)
         .map(coupons -> new Edit(before, edit.after(), coupons));
   }

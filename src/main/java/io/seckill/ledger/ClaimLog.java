@@ -23,6 +23,12 @@ import java.util.function.Supplier;
  * or nearly, so a read goes backwards through the coupon's ids, and stops once it has them all.
  */
 public final class ClaimLog {
+  /**
+   * Keeps a script that copies them far below Lua's limit on arguments, and Redis busy for a few
+   * milliseconds.
+   */
+  private static final int PAGE = 1000;
+
   private static final UUID END = new UUID(-1, -1);
 
   private record Buyer(UUID claimId, String buyerId) {}
@@ -32,7 +38,7 @@ public final class ClaimLog {
       String cells, int page, Function<Cells, T> reader, Function<T, UUID> id) {}
 
   private static final Shape<Holding> WHOLE =
-      new Shape<>(ClaimRows.CELLS, 1000, ClaimRows::read, holding -> holding.claim().id());
+      new Shape<>(ClaimRows.CELLS, PAGE, ClaimRows::read, holding -> holding.claim().id());
   private static final Shape<Buyer> BUYER =
       new Shape<>("id, buyer_id", 4000, row -> new Buyer(row.uuid(), row.text()), Buyer::claimId);
 

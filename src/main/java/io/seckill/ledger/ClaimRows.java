@@ -63,6 +63,16 @@ final class ClaimRows {
     return sql.select(SELECT + "WHERE " + condition, ClaimRows::read, args);
   }
 
+  /** The claims whose ids {@code idQuery} selects, in id order. */
+  static Future<List<Holding>> named(Sql sql, String idQuery, Object... args) {
+    return sql.select(idQuery, Cells::uuid, args)
+        .compose(
+            ids ->
+                ids.isEmpty()
+                    ? Future.succeededFuture(List.of())
+                    : where(sql, "id IN (?) ORDER BY id", ids));
+  }
+
   /** A coupon's claims in id order. {@code andAlso} narrows them, or is empty. */
   static Future<List<Holding>> page(
       Sql sql, String couponId, UUID after, String andAlso, int limit) {

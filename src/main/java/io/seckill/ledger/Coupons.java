@@ -260,12 +260,14 @@ public final class Coupons {
 
   /** A campaign's coupons, archived ones too, in id order. */
   public Future<List<String>> idsIn(String campaignId) {
-    return database.autoCommit(
-        sql ->
-            sql.select(
-                "SELECT coupon_id FROM stocks WHERE campaign_id = ? ORDER BY coupon_id",
-                Cells::text,
-                campaignId));
+    return database.autoCommit(sql -> idsIn(sql, campaignId));
+  }
+
+  static Future<List<String>> idsIn(Sql sql, String campaignId) {
+    return sql.select(
+        "SELECT coupon_id FROM stocks WHERE campaign_id = ? ORDER BY coupon_id",
+        Cells::text,
+        campaignId);
   }
 
   private static Future<List<Edit>> batch(List<Change> changes, Supplier<Future<List<Edit>>> work) {

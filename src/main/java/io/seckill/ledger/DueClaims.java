@@ -113,16 +113,11 @@ public final class DueClaims {
   public Future<List<Holding>> rechecks(UUID after) {
     return database.autoCommit(
         sql ->
-            sql.select(
-                    "SELECT claim_id FROM rechecks WHERE claim_id > ? ORDER BY claim_id LIMIT ?",
-                    Cells::uuid,
-                    after,
-                    Moves.EXPIRY_BATCH)
-                .compose(
-                    ids ->
-                        ids.isEmpty()
-                            ? succeededFuture(List.of())
-                            : ClaimRows.where(sql, "id IN (?) ORDER BY id", ids)));
+            ClaimRows.named(
+                sql,
+                "SELECT claim_id FROM rechecks WHERE claim_id > ? ORDER BY claim_id LIMIT ?",
+                after,
+                Moves.EXPIRY_BATCH));
   }
 
   /** Drops these claims' notes, but not one that a later move has made. */

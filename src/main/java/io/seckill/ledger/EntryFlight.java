@@ -1,7 +1,5 @@
 package io.seckill.ledger;
 
-import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
 import static java.util.stream.Collectors.joining;
 
 import io.seckill.coupon.Tally;
@@ -75,11 +73,7 @@ final class EntryFlight {
               batch.waitingAtCommit(waiting);
               return true;
             })
-        .recover(
-            cause ->
-                BatchFaults.ofData(cause) || BatchFaults.ofLock(cause)
-                    ? succeededFuture(false)
-                    : failedFuture(cause));
+        .recover(BatchFaults::missed);
   }
 
   private Future<?> count(Sql sql, EntryBatch batch, List<String> buyersRead) {

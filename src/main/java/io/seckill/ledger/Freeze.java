@@ -9,6 +9,7 @@ import io.seckill.flow.Loops;
 import io.seckill.ledger.LineState.Stage;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
@@ -75,21 +76,8 @@ final class Freeze {
   }
 
   private Future<Boolean> lease() {
-    String now = "(" + database.dialect().clockQuery() + ")";
-    return database
-        .autoCommit(
-            sql ->
-                sql.update(
-                    "UPDATE draws SET freezer = ?, freezing_until = "
-                        + now
-                        + " + ? WHERE coupon_id = ? AND (freezer = ? OR freezing_until < "
-                        + now
-                        + ")",
-                    owner,
-                    LEASE_MILLIS,
-                    couponId,
-                    owner))
-        .map(rows -> rows > 0);
+    return new Lease("draws", "coupon_id", "freezer", "freezing_until")
+        .take(database, couponId, owner, Duration.ofMillis(LEASE_MILLIS));
   }
 
   /** A draw without entries may have been replaced meanwhile. */

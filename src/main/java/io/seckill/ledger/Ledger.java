@@ -21,7 +21,7 @@ import java.util.UUID;
 
 /** The SQL database: its pools of connections, and the classes that read and write its tables. */
 public final class Ledger {
-  /** Checkout's lanes, and others that at times wait for a lock. Those can take only four. */
+  /** Checkout's lanes, and others that at times wait for a lock. Those can take only six. */
   private static final int MOVING_CONNECTIONS = 8;
 
   private static final Clock MILLISECONDS = Clock.tickMillis(ZoneOffset.UTC);

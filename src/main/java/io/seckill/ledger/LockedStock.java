@@ -111,7 +111,7 @@ final class LockedStock {
   }
 
   @Nullable Object[] row() {
-    return Sql.with(
+    return Sql.joined(
         Sql.row(
             couponId,
             couponVersion,
@@ -138,7 +138,9 @@ final class LockedStock {
             reclaim,
             validSeconds,
             Cells.millis(validUntilSetAt)),
-        Sql.with(Sql.with(codes.row(), line.row(rules.closesAt())), epochs.row()));
+        codes.row(),
+        line.row(rules.closesAt()),
+        epochs.row());
   }
 
   Tally tally() {

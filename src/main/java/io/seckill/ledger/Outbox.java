@@ -166,19 +166,6 @@ public final class Outbox {
 
   /** Takes or renews the right to relay. It only saves work: two relays repeat events, no more. */
   public Future<Boolean> lease(String owner, Duration term) {
-    String now = "(" + database.dialect().clockQuery() + ")";
-    return database
-        .autoCommit(
-            sql ->
-                sql.update(
-                    "UPDATE relay_lease SET holder = ?, held_until = "
-                        + now
-                        + " + ? WHERE id = 1 AND (holder = ? OR held_until < "
-                        + now
-                        + ")",
-                    owner,
-                    term.toMillis(),
-                    owner))
-        .map(rows -> rows > 0);
+    return new Lease("relay_lease", "id", "holder", "held_until").take(database, 1, owner, term);
   }
 }

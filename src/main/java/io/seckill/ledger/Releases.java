@@ -75,13 +75,7 @@ public final class Releases {
 
   private Future<List<Holding>> claims(String condition, Object... args) {
     return database.autoCommit(
-        sql ->
-            sql.select("SELECT claim_id FROM releases WHERE " + condition, Cells::uuid, args)
-                .compose(
-                    ids ->
-                        ids.isEmpty()
-                            ? succeededFuture(List.of())
-                            : ClaimRows.where(sql, "id IN (?) ORDER BY id", ids)));
+        sql -> ClaimRows.named(sql, "SELECT claim_id FROM releases WHERE " + condition, args));
   }
 
   /** Notes that the coupon's shelf has these claims as dead. Each is counted once. */

@@ -1,7 +1,5 @@
 package io.seckill.ledger;
 
-import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -134,11 +132,7 @@ final class SettlementFlight {
                     settlement.announce(sql, outbox),
                     sql.commit()))
         .map(true)
-        .recover(
-            cause ->
-                BatchFaults.ofData(cause) || BatchFaults.ofLock(cause)
-                    ? succeededFuture(false)
-                    : failedFuture(cause));
+        .recover(BatchFaults::missed);
   }
 
   private Future<?> writeAll(Sql sql, Settlement settlement, List<Part> parts) {

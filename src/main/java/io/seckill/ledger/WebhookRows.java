@@ -72,21 +72,7 @@ public final class WebhookRows {
 
   /** Takes or renews the right to send. It only saves work: two senders repeat events, no more. */
   public Future<Boolean> lease(String owner, Duration term) {
-    String now = "(" + database.dialect().clockQuery() + ")";
-    return database
-        .autoCommit(
-            sql ->
-                sql.update(
-                    "UPDATE webhooks SET holder = ?, held_until = "
-                        + now
-                        + " + ? WHERE name = ? AND (holder = ? OR held_until < "
-                        + now
-                        + ")",
-                    owner,
-                    term.toMillis(),
-                    name,
-                    owner))
-        .map(rows -> rows > 0);
+    return new Lease("webhooks", "name", "holder", "held_until").take(database, name, owner, term);
   }
 
   public Future<State> state() {

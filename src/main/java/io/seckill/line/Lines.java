@@ -83,7 +83,7 @@ public final class Lines {
    */
   public Future<Entered> enter(
       String couponId, String buyerId, Set<String> groups, int quantity, boolean hasPass) {
-    requireKnown(couponId);
+    directory.requireVisible(couponId);
     return eligibility
         .refusal(couponId, buyerId, groups, hasPass)
         .compose(
@@ -106,21 +106,15 @@ public final class Lines {
 
   /** Answers the buyer's entries as they then stand. */
   public Future<List<Entry>> leave(String couponId, String buyerId) {
-    requireKnown(couponId);
+    directory.requireVisible(couponId);
     return decide(couponId, Entries.Request.toLeave(buyerId))
         .compose(left -> of(couponId, buyerId));
   }
 
   /** Oldest first. */
   public Future<List<Entry>> of(String couponId, String buyerId) {
-    requireKnown(couponId);
+    directory.requireVisible(couponId);
     return reads.add(new LineReads.Owner(buyerId, couponId)).compose(entries -> entries);
-  }
-
-  private void requireKnown(String couponId) {
-    if (!directory.mayExist(couponId) || !directory.published(couponId)) {
-      throw Rejection.noSuch("coupon");
-    }
   }
 
   private Future<Entered> standing(String couponId, String buyerId, Decision.Refused otherwise) {

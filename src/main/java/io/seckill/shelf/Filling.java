@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * one that dies later is released later, here or once the shelf is open.
  */
 public final class Filling {
-  /** Keeps a script far below Lua's limit on arguments, and Redis busy for a few milliseconds. */
+  /** The most claims that one script copies. */
   public static final int MAX_CHUNK = 1000;
 
   static final Script CLEAR = Shard.script("clear.lua");

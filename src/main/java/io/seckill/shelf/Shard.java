@@ -34,6 +34,9 @@ public final class Shard {
   /** Claims that may wait for the ledger on one shard. Past it, nobody wins. */
   public static final int MAX_PENDING = 40_000;
 
+  /** Past this many holders a gate would crowd the heap, so whoever decides does the refusing. */
+  public static final int MAX_GATE_HOLDERS = 5_000_000;
+
   private static final int MAX_PRINT_BYTES = 32 * 1024;
   private static final int MAX_OVERDUE_ENTRIES = 256;
   private static final Script TAKE = script("take.lua");

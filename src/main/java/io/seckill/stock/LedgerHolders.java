@@ -26,8 +26,6 @@ import java.util.Optional;
  * closed coupon's holders for all the event loops, and reads only the claims that are new.
  */
 final class LedgerHolders {
-  /** Past this many holders a gate would crowd the heap, and the ledger does the refusing. */
-  static final int MAX_HOLDERS = 5_000_000;
 
   private static final int PRINTS_PER_POLL = 8192;
   private static final int MAX_COUPONS_AT_ONCE = 1024;
@@ -40,7 +38,7 @@ final class LedgerHolders {
   private final SingleFlight<String, Known> reads;
   private final Cache<String, Known> known =
       Caffeine.newBuilder()
-          .maximumWeight(2L * MAX_HOLDERS)
+          .maximumWeight(2L * Shard.MAX_GATE_HOLDERS)
           .<String, Known>weigher((couponId, holders) -> 64 + holders.fingerprints().length)
           .expireAfterAccess(Duration.ofMinutes(1))
           .build();
@@ -61,7 +59,7 @@ final class LedgerHolders {
             read -> {
               Tally tally = read.tally();
               Code refusal = tally.rules().refusal(tally.remaining(), read.at());
-              if (!tally.direct() || refusal == null || tally.made() > MAX_HOLDERS) {
+              if (!tally.direct() || refusal == null || tally.made() > Shard.MAX_GATE_HOLDERS) {
                 return succeededFuture(Optional.empty());
               }
               return reads
