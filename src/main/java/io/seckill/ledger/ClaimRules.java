@@ -1,7 +1,5 @@
 package io.seckill.ledger;
 
-import io.seckill.client.Refused;
-
 import static java.util.Objects.requireNonNull;
 
 import io.seckill.coupon.CampaignLimits;
