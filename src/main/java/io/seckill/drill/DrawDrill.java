@@ -208,7 +208,7 @@ final class DrawDrill {
             .collect(toSet());
     violations.addAll(DrawChecker.check(STOCK, at, listed, entrants.told(), entries, rows));
     Drill.await(on(() -> entrants.askAgain(loop.owner(), rows)));
-    violations.addAll(entrants.refusals());
+    violations.addAll(entrants.wrongRefusals(at));
     History history = records.history(sale, STOCK, LIMIT, rows, 0);
     violations.addAll(Checker.check(history));
     violations.addAll(records.checkFeedAndWebhook(sale.couponId, rows));

@@ -4,6 +4,7 @@ import io.seckill.client.AdminClient;
 import io.seckill.coupon.Entry;
 import io.seckill.coupon.Json;
 import io.seckill.dev.Ports;
+import io.seckill.drill.Calls.Reply;
 import io.seckill.drill.DrawChecker.Stored;
 import io.seckill.drill.DrawChecker.Told;
 import io.seckill.drill.History.Ask;
@@ -23,9 +24,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class Entrants {
   static final int AT_ONCE = 48;
 
+  private record Refusal(String buyer, Reply reply, Instant at) {}
+
   private final Sale sale;
   private final Queue<Told> told = new ConcurrentLinkedQueue<>();
-  private final Queue<Violation> strange = new ConcurrentLinkedQueue<>();
+  private final Queue<Refusal> refused = new ConcurrentLinkedQueue<>();
 
   Entrants(Sale sale) {
     this.sale = sale;
@@ -42,17 +45,21 @@ final class Entrants {
                 String id = Json.stored(reply.body(), Entry.class).id().toString();
                 told.add(new Told(buyer, id, sentAt, Instant.now()));
               } else if (!reply.open()) {
-                strange.add(
-                    new Violation(
-                        Kind.OFF_CONTRACT, 1, buyer + " entered, and was answered " + reply));
+                refused.add(new Refusal(buyer, reply, Instant.now()));
               }
               return entered;
             });
   }
 
-  /** Every entrant of a drill may enter, so any final refusal is wrong. */
-  List<Violation> refusals() {
-    return List.copyOf(strange);
+  /**
+   * All of a drill's entrants may enter, but from {@code drawAt} on there may be units to claim
+   * instead.
+   */
+  List<Violation> wrongRefusals(Instant drawAt) {
+    return refused.stream()
+        .filter(one -> one.at().isBefore(drawAt) || !one.reply().body().contains("\"no_line\""))
+        .map(one -> new Violation(Kind.OFF_CONTRACT, 1, one.toString()))
+        .toList();
   }
 
   List<Told> told() {

@@ -8,6 +8,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +90,7 @@ final class WaitlistSale {
     List<Violation> found =
         new ArrayList<>(
             DrawChecker.waitlist(entrants.told(), entrants.stored(rig.gateways.get(0)), served));
-    found.addAll(entrants.refusals());
+    found.addAll(entrants.wrongRefusals(Instant.MAX));
     found.addAll(Checker.check(records.history(sale, STOCK, 1, rows, rolledBackUntil)));
     found.addAll(records.checkFeedAndWebhook(sale.couponId, rows));
     return found;
