@@ -63,12 +63,13 @@ public abstract class SqlServer extends Server {
   /** A JDBC connection to a URL from {@link #newDatabase}. */
   public static Connection connect(String url) throws SQLException {
     URI uri = URI.create(url);
+    String[] login = uri.getUserInfo().split(":", 2);
     String driver = uri.getScheme().equals("mysql") ? "mariadb" : uri.getScheme();
     return DriverManager.getConnection(
         "jdbc:%s://%s:%d%s?allowPublicKeyRetrieval=true"
             .formatted(driver, uri.getHost(), uri.getPort(), uri.getPath()),
-        USER,
-        uri.getUserInfo().substring(USER.length() + 1));
+        login[0],
+        login[1]);
   }
 
   final boolean answers() {

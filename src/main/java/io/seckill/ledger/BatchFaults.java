@@ -23,6 +23,9 @@ final class BatchFaults {
   /** Bad data, a constraint, a trigger's own error on either database, and a value too large. */
   private static final List<String> DATA_CLASSES = List.of("22", "23", "45", "P0", "54");
 
+  /** MySQL gives a broken CHECK no class of its own. */
+  private static final int MYSQL_CHECK_VIOLATED = 3819;
+
   private BatchFaults() {}
 
   static boolean ofLock(Throwable cause) {
@@ -33,7 +36,8 @@ final class BatchFaults {
 
   static boolean ofData(Throwable cause) {
     return cause instanceof DatabaseException error
-        && DATA_CLASSES.stream().anyMatch(String.valueOf(error.getSqlState())::startsWith);
+        && (error.getErrorCode() == MYSQL_CHECK_VIOLATED
+            || DATA_CLASSES.stream().anyMatch(String.valueOf(error.getSqlState())::startsWith));
   }
 
   /** Has {@link Lanes} send the work again if it failed for a lock. */

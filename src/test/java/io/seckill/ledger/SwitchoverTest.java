@@ -13,6 +13,8 @@ import io.seckill.testing.Servers;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.net.URI;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
@@ -82,24 +84,28 @@ class SwitchoverTest {
 
   @ParameterizedTest
   @EnumSource
-  void aHostWithNoRoomForAConnectionIsLeftOnlyForOneThatTakesWrites(Databases kind) {
+  void aHostWithNoRoomForAConnectionIsLeftOnlyForOneThatTakesWrites(Databases kind)
+      throws SQLException {
     String full = kind.create();
     String other = twinOf(full, kind);
     Jdbc.run(
         full,
         (kind == Databases.MYSQL
-                ? "ALTER USER %s WITH MAX_USER_CONNECTIONS -1"
-                : "ALTER ROLE %s NOSUPERUSER CONNECTION LIMIT 0")
+                ? "ALTER USER %s WITH MAX_USER_CONNECTIONS 1"
+                : "ALTER ROLE %s NOSUPERUSER CONNECTION LIMIT 1")
             .formatted(Jdbc.name(full)));
     Address address = Address.parse(asShop(full, host(full), host(other)), null);
-    setReadOnly(other, true);
-    try {
-      assertThatThrownBy(address.primary().find(vertx, address)::await)
-          .hasMessageContaining("connections");
-    } finally {
-      setReadOnly(other, false);
+    try (Connection only = SqlServer.connect(asShop(full, host(full)))) {
+      setReadOnly(other, true);
+      try {
+        assertThatThrownBy(address.primary().find(vertx, address)::await)
+            .hasMessageContaining("connections");
+      } finally {
+        setReadOnly(other, false);
+      }
+      assertThat(address.primary().find(vertx, address).await()).asString().startsWith(host(other));
+      assertThat(only.isValid(1)).isTrue();
     }
-    assertThat(address.primary().find(vertx, address).await()).asString().startsWith(host(other));
   }
 
   @Test
