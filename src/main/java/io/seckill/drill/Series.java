@@ -108,6 +108,9 @@ final class Series {
       rig.start();
       boolean held = true;
       try (Records records = new Records(rig)) {
+        if (rest.element().neverPauses()) {
+          warmUp(rest.element(), rig, records);
+        }
         for (; !rest.isEmpty(); rest.remove()) {
           Outcome outcome = drill(rest.element(), rig, records);
           held &= outcome.violations().isEmpty();
@@ -115,6 +118,18 @@ final class Series {
         }
       }
       return held;
+    }
+  }
+
+  /**
+   * These gateways skip their own warm-up. On two cores, three cold JVMs take a second to answer
+   * with no fault at all, and that would count as a pause.
+   */
+  private void warmUp(Plan next, Rig rig, Records records) {
+    List<Violation> found =
+        drill(Plan.of(next.seed(), List.of(Fault.EDITS)), rig, records).violations();
+    if (!found.isEmpty()) {
+      throw new IllegalStateException("the sale that warms the gateways up had " + found.get(0));
     }
   }
 
