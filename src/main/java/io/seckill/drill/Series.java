@@ -17,12 +17,17 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 
 /** Runs drills, those on one arrangement of Redis together, so that gateways start seldom. */
 final class Series {
+  /** Those that time a pause come before any that leaves a gateway cold. */
+  private static final Comparator<Plan> ORDER =
+      Comparator.comparing((Plan plan) -> !plan.neverPauses()).thenComparing(Plan::fault);
+
   /** Hears how each drill ends. */
   interface Report {
     void finished(Outcome outcome);
@@ -60,6 +65,7 @@ final class Series {
         Queue<Plan> rest =
             plans.stream()
                 .filter(plan -> plan.mode() == mode && !plan.fault().needsOwnRig())
+                .sorted(ORDER)
                 .collect(toCollection(ArrayDeque::new));
         while (!rest.isEmpty()) {
           series.onOneRig(rest, database);
