@@ -22,7 +22,8 @@ class SkewedClockTest {
   void aSaleThatOpensOrClosesByTheWrongClockIsFound() {
     assertThat(found(at(2, 409), at(4, 201), at(7, 409))).isEmpty();
     assertThat(found(at(2, 201))).containsExactly(Kind.OFF_CONTRACT);
-    assertThat(found(at(7, 201))).contains(Kind.OFF_CONTRACT);
+    assertThat(found(at(7, 201))).containsExactly(Kind.OFF_CONTRACT, Kind.STALLED);
+    assertThat(found(at(4, 409), at(5, 201))).containsExactly(Kind.OFF_CONTRACT, Kind.STALLED);
     assertThat(found(at(4, 201), at(5, 409))).containsExactly(Kind.OFF_CONTRACT);
     assertThat(found(at(4, 201), at(5, 404))).containsExactly(Kind.OFF_CONTRACT);
     assertThat(found(at(4, 503), at(5, 201))).containsExactly(Kind.STALLED);
