@@ -57,7 +57,7 @@ final class Entrants {
    */
   List<Violation> wrongRefusals(Instant drawAt) {
     return refused.stream()
-        .filter(one -> one.at().isBefore(drawAt) || !one.reply().body().contains("\"no_line\""))
+        .filter(one -> one.at().isBefore(drawAt) || !Sale.codeIn(one.reply()).equals("no_line"))
         .map(one -> new Violation(Kind.OFF_CONTRACT, 1, one.toString()))
         .toList();
   }

@@ -100,10 +100,7 @@ final class Sale {
   }
 
   private Answer answer(Ask ask, int gateway, boolean async, long sentAt, Reply reply) {
-    String code = reply.status() == History.SILENCE ? reply.body() : "";
-    if (reply.status() >= 400 && reply.body().startsWith("{")) {
-      code = String.valueOf(Json.stored(reply.body(), Problem.class).code());
-    }
+    String code = reply.status() == History.SILENCE ? reply.body() : codeIn(reply);
     if (reply.status() == 202 && !async) {
       code = History.UNDECIDED;
     }
@@ -111,6 +108,13 @@ final class Sale {
       soldOut = true;
     }
     return new Answer(ask, gateway, sentAt, now(), reply.status(), code, claimIn(reply));
+  }
+
+  /** A problem's code, or else empty. */
+  static String codeIn(Reply reply) {
+    return reply.status() >= 400 && reply.body().startsWith("{")
+        ? String.valueOf(Json.stored(reply.body(), Problem.class).code())
+        : "";
   }
 
   static @Nullable Claim claimIn(Reply reply) {
