@@ -25,8 +25,9 @@ public record Grant(
     reason = Intent.reason(reason);
   }
 
-  /** Its key starts with a tab, which no buyer's can have, and is hashed so that it still fits. */
+  /** Its key is hashed so that it still fits. */
   public Ticket ticket() {
-    return Ticket.mint(buyerId, "\tgrant-" + Hashing.sha256().hashString(key, UTF_8), quantity);
+    return Ticket.mint(
+        buyerId, Ticket.ownKey("grant", Hashing.sha256().hashString(key, UTF_8)), quantity);
   }
 }

@@ -50,4 +50,11 @@ public record Ticket(UUID id, String buyerId, String key, int quantity) {
         null,
         null);
   }
+
+  /**
+   * A key for a claim that the gateway makes. It starts with a tab, which no buyer's key can have.
+   */
+  public static String ownKey(String purpose, Object id) {
+    return "\t" + purpose + "-" + id;
+  }
 }

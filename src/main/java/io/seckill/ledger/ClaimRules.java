@@ -12,7 +12,6 @@ import io.seckill.coupon.Status;
 import io.seckill.coupon.Ticket;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +112,8 @@ final class ClaimRules {
     List<Holding> held = claims.by(stock.couponId(), old.buyerId());
     boolean keyless = expired.key() == null && lacksKeyless(held);
     Ticket ticket =
-        Ticket.mint(old.buyerId(), keyless ? "" : ownKey("reissue", old.id()), old.quantity());
+        Ticket.mint(
+            old.buyerId(), keyless ? "" : Ticket.ownKey("reissue", old.id()), old.quantity());
     if (passesLimit(stock, held, ticket) || hasTooManyClaims(held)) {
       return new Decision.Refused(Code.LIMIT_REACHED);
     }
@@ -155,7 +155,7 @@ final class ClaimRules {
    */
   static Decision served(LockedStock stock, ClaimsByBuyer claims, EntryRow entry) {
     List<Holding> held = claims.by(stock.couponId(), entry.buyerId());
-    String key = lacksKeyless(held) ? "" : ownKey("entry", entry.id());
+    String key = lacksKeyless(held) ? "" : Ticket.ownKey("entry", entry.id());
     Ticket ticket = Ticket.mint(entry.buyerId(), key, entry.quantity());
     if (passesLimit(stock, held, ticket) || hasTooManyClaims(held)) {
       return new Decision.Refused(Code.LIMIT_REACHED);
@@ -203,11 +203,6 @@ final class ClaimRules {
 
   private static boolean lacksKeyless(List<Holding> held) {
     return held.stream().noneMatch(other -> "".equals(other.key()));
-  }
-
-  /** It starts with a tab, which no buyer's key can have. */
-  private static String ownKey(String purpose, UUID id) {
-    return "\t" + purpose + "-" + id;
   }
 
   private static Decision repeat(Holding original, Ticket ticket) {
