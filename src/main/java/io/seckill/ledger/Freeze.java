@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 final class Freeze {
   private record Listed(UUID id, int number, int quantity, boolean barred) {}
 
-  private static final long LEASE_MILLIS = 3000;
+  private static final Duration LEASE = Duration.ofSeconds(3);
 
   private final Vertx vertx;
   private final Ledger ledger;
@@ -77,7 +77,7 @@ final class Freeze {
 
   private Future<Boolean> lease() {
     return new Lease("draws", "coupon_id", "freezer", "freezing_until")
-        .take(database, couponId, owner, Duration.ofMillis(LEASE_MILLIS));
+        .take(database, couponId, owner, LEASE);
   }
 
   /** A draw without entries may have been replaced meanwhile. */
