@@ -115,7 +115,7 @@ final class Series {
       boolean held = true;
       try (Records records = new Records(rig)) {
         if (rest.element().neverPauses()) {
-          warmUp(rest.element(), rig, records);
+          held = warmUp(rest.element(), rig, records);
         }
         for (; !rest.isEmpty(); rest.remove()) {
           Outcome outcome = drill(rest.element(), rig, records);
@@ -129,14 +129,16 @@ final class Series {
 
   /**
    * These gateways skip their own warm-up. On two cores, three cold JVMs take a second to answer
-   * with no fault at all, and that would count as a pause.
+   * with no fault at all, and that would count as a pause. The sale is reported only if it breaks a
+   * guarantee.
    */
-  private void warmUp(Plan next, Rig rig, Records records) {
-    List<Violation> found =
-        drill(Plan.of(next.seed(), List.of(Fault.EDITS)), rig, records).violations();
-    if (!found.isEmpty()) {
-      throw new IllegalStateException("the sale that warms the gateways up had " + found.get(0));
+  private boolean warmUp(Plan next, Rig rig, Records records) {
+    Outcome outcome = drill(Plan.of(next.seed(), List.of(Fault.EDITS)), rig, records);
+    boolean held = outcome.violations().isEmpty();
+    if (!held) {
+      report.finished(outcome);
     }
+    return held;
   }
 
   private Outcome drill(Plan plan, Rig rig, Records records) {
