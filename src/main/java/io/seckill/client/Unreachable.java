@@ -1,6 +1,6 @@
 package io.seckill.client;
 
-import com.google.common.base.Throwables;
+import io.seckill.flow.Failures;
 import java.net.ConnectException;
 import java.net.URI;
 
@@ -13,10 +13,6 @@ public final class Unreachable extends RuntimeException {
   }
 
   private static String explain(Throwable cause) {
-    if (cause instanceof ConnectException) {
-      return "could not connect";
-    }
-    Throwable root = Throwables.getRootCause(cause);
-    return root.getMessage() == null ? root.toString() : root.getMessage();
+    return cause instanceof ConnectException ? "could not connect" : Failures.reason(cause);
   }
 }

@@ -3,7 +3,6 @@ package io.seckill.command;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.seckill.client.DrawClient;
 import io.seckill.client.Refused;
@@ -12,6 +11,7 @@ import io.seckill.coupon.Json;
 import io.seckill.draw.DrawRecord;
 import io.seckill.draw.Verification;
 import io.seckill.draw.Verification.Witness;
+import io.seckill.flow.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -134,7 +134,7 @@ public final class DrawCommand {
           | UncheckedIOException
           | URISyntaxException
           | TypeConversionException e) {
-        return fail(terminal, String.valueOf(Throwables.getRootCause(e).getMessage()), 2);
+        return fail(terminal, Failures.reason(e), 2);
       }
     }
 

@@ -48,6 +48,12 @@ public final class Failures {
             .register(metrics);
   }
 
+  /** The root cause's message, or its type if it has none. */
+  public static String reason(Throwable failure) {
+    Throwable root = Throwables.getRootCause(failure);
+    return root.getMessage() == null ? root.toString() : root.getMessage();
+  }
+
   /** Notes how the work ends, and returns it. {@code subject} is usually a coupon's id. */
   public <T> Future<T> watch(String subject, Future<T> work) {
     return work.onComplete(done -> succeeded(subject), cause -> failed(subject, cause));

@@ -2,7 +2,6 @@ package io.seckill.ledger;
 
 import static io.vertx.core.Future.failedFuture;
 
-import com.google.common.base.Throwables;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.seckill.coupon.Claim;
 import io.seckill.coupon.Handout;
@@ -131,10 +130,7 @@ public final class Ledger {
             cause ->
                 failedFuture(
                     new IOException(
-                        "cannot open the ledger at "
-                            + address
-                            + ": "
-                            + Throwables.getRootCause(cause).getMessage(),
+                        "cannot open the ledger at " + address + ": " + Failures.reason(cause),
                         cause)));
   }
 

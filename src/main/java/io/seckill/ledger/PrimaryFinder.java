@@ -4,8 +4,8 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Comparator.comparing;
 
-import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.RateLimiter;
+import io.seckill.flow.Failures;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -221,7 +221,7 @@ final class PrimaryFinder {
     return new IOException(
         "%s. The certificate must be in date%s, and signed by an authority in %s"
             .formatted(
-                Throwables.getRootCause(cause).getMessage(),
+                Failures.reason(cause),
                 host.sslMode().equals("verify-full") ? ", name " + host.server().getHost() : "",
                 host.caFile() == null ? "the JVM's trust store" : host.caFile()));
   }

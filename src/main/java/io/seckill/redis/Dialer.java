@@ -3,6 +3,7 @@ package io.seckill.redis;
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import io.seckill.flow.Busy;
+import io.seckill.flow.Failures;
 import io.seckill.settings.Secret;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -78,10 +79,7 @@ final class Dialer {
                 .onFailure(
                     cause ->
                         wire.fail(
-                            unavailable(
-                                address,
-                                "is out of reach: "
-                                    + Throwables.getRootCause(cause).getMessage()))));
+                            unavailable(address, "is out of reach: " + Failures.reason(cause)))));
     return wire.future();
   }
 

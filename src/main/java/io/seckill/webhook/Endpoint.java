@@ -2,11 +2,11 @@ package io.seckill.webhook;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.base.Throwables;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.WebhookSigningException;
 import io.seckill.coupon.Json;
 import io.seckill.events.CloudEvent;
+import io.seckill.flow.Failures;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
@@ -84,7 +84,7 @@ final class Endpoint {
                     0,
                     cause instanceof TimeoutException
                         ? "no answer in " + timeout + " ms"
-                        : "no answer: " + Throwables.getRootCause(cause).getMessage()));
+                        : "no answer: " + Failures.reason(cause)));
   }
 
   private RequestOptions signed(CloudEvent event, String body) {

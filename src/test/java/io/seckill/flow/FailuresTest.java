@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.seckill.coupon.Rejection;
 import io.seckill.testing.Log;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +40,14 @@ class FailuresTest {
         .containsExactly(
             "test fails for tea (1 so far): java.io.IOException: disk full",
             "test works again for tea, after 100 failures");
+  }
+
+  @Test
+  void theReasonIsTheRootCausesMessageOrElseItsType() {
+    assertThat(Failures.reason(new IOException("wrapper", new IOException("disk full"))))
+        .isEqualTo("disk full");
+    assertThat(Failures.reason(new IOException("wrapper", new ClosedChannelException())))
+        .isEqualTo("java.nio.channels.ClosedChannelException");
   }
 
   @Test
