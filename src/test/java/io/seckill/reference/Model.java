@@ -225,6 +225,8 @@ final class Model {
         Comparator.comparing(
             entry -> Hashing.sha256().hashString(seed + ":" + entry.id, UTF_8).toString()));
     coupon.drawn = true;
+    // With no units there are no winners to wait for, even while the sale is paused.
+    coupon.drawServed = coupon.left() == 0;
   }
 
   /** Does all that is due without a call. Returns true if there was anything. */
