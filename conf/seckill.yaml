@@ -1,4 +1,4 @@
-# Settings of `seckill serve` and `seckill dev`. docs/settings.md lists them all.
+# Settings of `seckill serve` and `seckill dev`. docs/reference/settings.md lists them all.
 # A variable overrides this file: `redis.keyPrefix` is SECKILL_REDIS_KEY_PREFIX.
 # `serve` needs an admin token of 16 bytes or more, an identity mode and a database.
 

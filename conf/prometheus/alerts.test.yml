@@ -18,7 +18,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "A coupon could not be preheated."
-              runbook: docs/runbook.md#seckillpreheatfailed
+              runbook: docs/operations/alerts.md#seckillpreheatfailed
       - {eval_time: 24m, alertname: SeckillPreheatFailed, exp_alerts: []}
 
   - name: a preheat that failed before the first scrape alerts
@@ -33,7 +33,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "A coupon could not be preheated."
-              runbook: docs/runbook.md#seckillpreheatfailed
+              runbook: docs/operations/alerts.md#seckillpreheatfailed
       - {eval_time: 11m, alertname: SeckillPreheatFailed, exp_alerts: []}
 
   - name: one drift alerts for ten minutes
@@ -49,7 +49,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Redis disagreed with the ledger about a coupon's stock."
-              runbook: docs/runbook.md#seckillauditdrift
+              runbook: docs/operations/alerts.md#seckillauditdrift
       - {eval_time: 12m, alertname: SeckillAuditDrift, exp_alerts: []}
 
   - name: a large backlog alerts, and is counted once however many instances see it
@@ -69,7 +69,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "8000 claims are waiting for the ledger."
-              runbook: docs/runbook.md#seckillpendingbacklog
+              runbook: docs/operations/alerts.md#seckillpendingbacklog
 
   - name: a small backlog alerts once nothing is being committed
     interval: 5s
@@ -86,7 +86,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "200 claims are waiting for the ledger."
-              runbook: docs/runbook.md#seckillpendingbacklog
+              runbook: docs/operations/alerts.md#seckillpendingbacklog
       - {eval_time: 270s, alertname: SeckillPendingBacklog, exp_alerts: []}
 
   - name: events that stay late alert
@@ -104,7 +104,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Claim events are 2m 0s behind."
-              runbook: docs/runbook.md#seckilloutboxlag
+              runbook: docs/operations/alerts.md#seckilloutboxlag
 
   - name: a webhook that is behind alerts, and one that keeps up does not
     interval: 5s
@@ -121,7 +121,7 @@ tests:
           - exp_labels: {severity: warning, webhook: crm}
             exp_annotations:
               summary: "The webhook crm is 5m 0s behind."
-              runbook: docs/runbook.md#seckillwebhookbehind
+              runbook: docs/operations/alerts.md#seckillwebhookbehind
 
   - name: a webhook that has refused an event for days still alerts, and so does the event's loss
     interval: 1m
@@ -137,7 +137,7 @@ tests:
           - exp_labels: {severity: warning, webhook: crm}
             exp_annotations:
               summary: "The webhook crm is 2d 0h 0m 0s behind."
-              runbook: docs/runbook.md#seckillwebhookbehind
+              runbook: docs/operations/alerts.md#seckillwebhookbehind
       - {eval_time: 10m, alertname: SeckillWebhookLosing, exp_alerts: []}
       - eval_time: 15m
         alertname: SeckillWebhookLosing
@@ -145,7 +145,7 @@ tests:
           - exp_labels: {severity: critical, webhook: crm}
             exp_annotations:
               summary: "Events passed their retention before the webhook crm took them."
-              runbook: docs/runbook.md#seckillwebhooklosing
+              runbook: docs/operations/alerts.md#seckillwebhooklosing
       - {eval_time: 80m, alertname: SeckillWebhookLosing, exp_alerts: []}
 
   - name: a draw that waits for its beacon alerts, and a large freeze does not
@@ -161,7 +161,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "A draw is 2m 0s late."
-              runbook: docs/runbook.md#seckilldrawlate
+              runbook: docs/operations/alerts.md#seckilldrawlate
 
   - name: shedding alerts, and token buckets at work do not
     interval: 5s
@@ -178,7 +178,7 @@ tests:
           - exp_labels: {severity: warning, instance: a, reason: loop_delay}
             exp_annotations:
               summary: "a is turning requests away (loop_delay)."
-              runbook: docs/runbook.md#seckillshedding
+              runbook: docs/operations/alerts.md#seckillshedding
 
   - name: a server that stays down alerts, and a quick failover does not
     interval: 5s
@@ -197,7 +197,7 @@ tests:
           - exp_labels: {severity: critical, server: ledger}
             exp_annotations:
               summary: "Instances that cannot reach ledger: 2."
-              runbook: docs/runbook.md#seckillserverdown
+              runbook: docs/operations/alerts.md#seckillserverdown
 
   - name: a ledger that answers but takes no writes pages, and one that is down does not page twice
     interval: 5s
@@ -218,7 +218,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "Instances that reach the ledger but cannot write to it: 1."
-              runbook: docs/runbook.md#seckillledgernotwritable
+              runbook: docs/operations/alerts.md#seckillledgernotwritable
       - {eval_time: 3m, alertname: SeckillLedgerNotWritable, exp_alerts: []}
 
   - name: a full Redis warns
@@ -236,7 +236,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Instances that find Redis full or refusing scripts: 1. Sales go on."
-              runbook: docs/runbook.md#seckillredisnotwritable
+              runbook: docs/operations/alerts.md#seckillredisnotwritable
       - {eval_time: 100s, alertname: SeckillLedgerNotWritable, exp_alerts: []}
 
   - name: an absent Redis warns once, and pages nobody
@@ -257,7 +257,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Instances that cannot reach Redis: 1. Sales go on."
-              runbook: docs/runbook.md#seckillredisdown
+              runbook: docs/operations/alerts.md#seckillredisdown
       - {eval_time: 4m, alertname: SeckillServerDown, exp_alerts: []}
       - {eval_time: 4m, alertname: SeckillRedisNotWritable, exp_alerts: []}
       - {eval_time: 4m, alertname: SeckillStepFailing, exp_alerts: []}
@@ -282,7 +282,7 @@ tests:
           - exp_labels: {severity: critical, step: settle}
             exp_annotations:
               summary: "Writes of claims keep failing (settle)."
-              runbook: docs/runbook.md#seckillclaimsfailing
+              runbook: docs/operations/alerts.md#seckillclaimsfailing
       - {eval_time: 3m, alertname: SeckillStepFailing, exp_alerts: []}
       - eval_time: 5m
         alertname: SeckillStepFailing
@@ -290,7 +290,7 @@ tests:
           - exp_labels: {severity: warning, step: release}
             exp_annotations:
               summary: "The step release keeps failing."
-              runbook: docs/runbook.md#seckillstepfailing
+              runbook: docs/operations/alerts.md#seckillstepfailing
 
   - name: direct selling alerts when it lasts, even with gaps, unless it is forced
     interval: 5s
@@ -311,7 +311,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Coupons that the ledger sells without Redis: 2."
-              runbook: docs/runbook.md#seckillsellingdirectly
+              runbook: docs/operations/alerts.md#seckillsellingdirectly
       - {eval_time: 8m, alertname: SeckillSellingDirectly, exp_alerts: []}
 
   - name: a ledger that went back alerts for an hour, and while a coupon is paused for it
@@ -329,7 +329,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: The database has lost commits.
-              runbook: docs/runbook.md#seckillledgerwentback
+              runbook: docs/operations/alerts.md#seckillledgerwentback
       - {eval_time: 70m, alertname: SeckillLedgerWentBack, exp_alerts: []}
       - {eval_time: 105m, alertname: SeckillLedgerWentBack, exp_alerts: *went_back}
       - {eval_time: 120m, alertname: SeckillLedgerWentBack, exp_alerts: []}
@@ -347,7 +347,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: A gateway keeps out of Redis, because its prefix may be another database's.
-              runbook: docs/runbook.md#seckillredisprefixtaken
+              runbook: docs/operations/alerts.md#seckillredisprefixtaken
 
   - name: a gateway that stays down alerts
     interval: 5s
@@ -364,7 +364,7 @@ tests:
           - exp_labels: {severity: critical, job: seckill, instance: a}
             exp_annotations:
               summary: "Prometheus cannot reach a gateway."
-              runbook: docs/runbook.md#seckillgatewaydown
+              runbook: docs/operations/alerts.md#seckillgatewaydown
 
   - name: having no gateway at all alerts
     interval: 5s
@@ -376,4 +376,4 @@ tests:
           - exp_labels: {severity: critical, job: seckill}
             exp_annotations:
               summary: "Prometheus cannot reach a gateway."
-              runbook: docs/runbook.md#seckillgatewaydown
+              runbook: docs/operations/alerts.md#seckillgatewaydown

@@ -10,14 +10,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A coupon could not be preheated.
-          runbook: docs/runbook.md#seckillpreheatfailed
+          runbook: docs/operations/alerts.md#seckillpreheatfailed
 
       - alert: SeckillAuditDrift
         expr: sum(increase(seckill_shelf_drifts_total{job="seckill"}[10m])) > 0
         labels: {severity: warning}
         annotations:
           summary: Redis disagreed with the ledger about a coupon's stock.
-          runbook: docs/runbook.md#seckillauditdrift
+          runbook: docs/operations/alerts.md#seckillauditdrift
 
       - alert: SeckillPendingBacklog
         # Every instance sees the same shelves, so a sum would count each claim many times. A
@@ -33,7 +33,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $value }} claims are waiting for the ledger."
-          runbook: docs/runbook.md#seckillpendingbacklog
+          runbook: docs/operations/alerts.md#seckillpendingbacklog
 
       - alert: SeckillOutboxLag
         expr: max(seckill_outbox_lag_seconds{job="seckill"}) > 60
@@ -41,7 +41,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Claim events are {{ $value | humanizeDuration }} behind."
-          runbook: docs/runbook.md#seckilloutboxlag
+          runbook: docs/operations/alerts.md#seckilloutboxlag
 
       - alert: SeckillWebhookBehind
         expr: max by (webhook) (seckill_webhook_lag_seconds{job="seckill"}) > 120
@@ -49,14 +49,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The webhook {{ $labels.webhook }} is {{ $value | humanizeDuration }} behind."
-          runbook: docs/runbook.md#seckillwebhookbehind
+          runbook: docs/operations/alerts.md#seckillwebhookbehind
 
       - alert: SeckillWebhookLosing
         expr: sum by (webhook) (increase(seckill_webhook_lost_total{job="seckill"}[1h])) > 0
         labels: {severity: critical}
         annotations:
           summary: "Events passed their retention before the webhook {{ $labels.webhook }} took them."
-          runbook: docs/runbook.md#seckillwebhooklosing
+          runbook: docs/operations/alerts.md#seckillwebhooklosing
 
       - alert: SeckillDrawLate
         expr: max(seckill_draw_late_seconds{job="seckill"}) > 60
@@ -64,7 +64,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "A draw is {{ $value | humanizeDuration }} late."
-          runbook: docs/runbook.md#seckilldrawlate
+          runbook: docs/operations/alerts.md#seckilldrawlate
 
       - alert: SeckillShedding
         expr: |
@@ -75,7 +75,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} is turning requests away ({{ $labels.reason }})."
-          runbook: docs/runbook.md#seckillshedding
+          runbook: docs/operations/alerts.md#seckillshedding
 
       - alert: SeckillServerDown
         expr: count by (server) (seckill_server_up{job="seckill", server=~"ledger|kafka"} == 0)
@@ -83,7 +83,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Instances that cannot reach {{ $labels.server }}: {{ $value }}."
-          runbook: docs/runbook.md#seckillserverdown
+          runbook: docs/operations/alerts.md#seckillserverdown
 
       - alert: SeckillLedgerNotWritable
         expr: |
@@ -93,7 +93,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Instances that reach the ledger but cannot write to it: {{ $value }}."
-          runbook: docs/runbook.md#seckillledgernotwritable
+          runbook: docs/operations/alerts.md#seckillledgernotwritable
 
       - alert: SeckillLedgerWentBack
         # It fires for an hour, and for as long as a coupon that lost wins is paused.
@@ -103,7 +103,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The database has lost commits.
-          runbook: docs/runbook.md#seckillledgerwentback
+          runbook: docs/operations/alerts.md#seckillledgerwentback
 
       - alert: SeckillRedisPrefixTaken
         expr: max(seckill_redis_prefix_taken{job="seckill"}) > 0
@@ -111,7 +111,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: A gateway keeps out of Redis, because its prefix may be another database's.
-          runbook: docs/runbook.md#seckillredisprefixtaken
+          runbook: docs/operations/alerts.md#seckillredisprefixtaken
 
       - alert: SeckillClaimsFailing
         # It waits longer than its window, so that one burst of failures does not fire it.
@@ -120,7 +120,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Writes of claims keep failing ({{ $labels.step }})."
-          runbook: docs/runbook.md#seckillclaimsfailing
+          runbook: docs/operations/alerts.md#seckillclaimsfailing
 
       - alert: SeckillStepFailing
         # Most of these steps fail while Redis is away or full, which has alerts of its own.
@@ -133,7 +133,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The step {{ $labels.step }} keeps failing."
-          runbook: docs/runbook.md#seckillstepfailing
+          runbook: docs/operations/alerts.md#seckillstepfailing
 
       - alert: SeckillRedisDown
         expr: count(seckill_server_up{job="seckill", server="redis"} == 0)
@@ -141,7 +141,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Instances that cannot reach Redis: {{ $value }}. Sales go on."
-          runbook: docs/runbook.md#seckillredisdown
+          runbook: docs/operations/alerts.md#seckillredisdown
 
       - alert: SeckillRedisNotWritable
         expr: |
@@ -151,7 +151,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Instances that find Redis full or refusing scripts: {{ $value }}. Sales go on."
-          runbook: docs/runbook.md#seckillredisnotwritable
+          runbook: docs/operations/alerts.md#seckillredisnotwritable
 
       - alert: SeckillSellingDirectly
         # The gauge falls to 0 between the claims of a slow sale.
@@ -162,7 +162,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Coupons that the ledger sells without Redis: {{ $value }}."
-          runbook: docs/runbook.md#seckillsellingdirectly
+          runbook: docs/operations/alerts.md#seckillsellingdirectly
 
       - alert: SeckillGatewayDown
         expr: up{job="seckill"} == 0 or absent(up{job="seckill"})
@@ -170,4 +170,4 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Prometheus cannot reach a gateway.
-          runbook: docs/runbook.md#seckillgatewaydown
+          runbook: docs/operations/alerts.md#seckillgatewaydown

@@ -2330,7 +2330,7 @@ components:
         id: {type: string}
         at: {$ref: "#/components/schemas/Time"}
         actor: {type: string}
-        action: {type: string, description: "Such as `coupon.edit`, `list.remove` or `export`. docs/staff.md lists them all."}
+        action: {type: string, description: "Such as `coupon.edit`, `list.remove` or `export`. docs/reference/staff.md lists them all."}
         subject: {type: string}
         reason: {type: string}
         before: {type: object, additionalProperties: true, description: "What changed, as it was. Its members depend on the action."}

@@ -1,4 +1,4 @@
-// Builds the React and Vue examples of docs/widget.md for the browser tests, and checks their types.
+// Builds the React and Vue examples of docs/reference/widget.md for the browser tests, and checks their types.
 // build/widget-examples runs it in a folder that has the libraries, the manual and widget.d.ts.
 
 import { execFileSync } from "node:child_process";

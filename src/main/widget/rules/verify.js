@@ -1,4 +1,4 @@
-// Works a draw out again, as docs/draws.md describes. It does not check the beacon's signature.
+// Works a draw out again, as docs/reference/draws.md describes. It does not check the beacon's signature.
 
 /** More would take a phone minutes. */
 const MAX_VERIFIED_ENTRIES = 200_000;

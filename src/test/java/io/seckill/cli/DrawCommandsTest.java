@@ -105,7 +105,7 @@ class DrawCommandsTest {
 
   @Test
   void theManualsLinesOfShellNameTheWinners(@TempDir Path folder) throws Exception {
-    String manual = Files.readString(Path.of("docs/draws.md"));
+    String manual = Files.readString(Path.of("docs/reference/draws.md"));
     String lines = manual.replaceFirst("(?s).*```sh\nurl=\\S+\n(.*?)```.*", "$1");
     ProcessBuilder shell =
         new ProcessBuilder("bash", "-ec", lines)

@@ -55,16 +55,16 @@ class MonitoringTest {
             .filter(test -> !test.required("exp_alerts").isEmpty())
             .map(test -> test.required("alertname").asText())
             .toList();
-    List<String> runbook = Files.readAllLines(Path.of("docs/runbook.md"));
+    List<String> runbook = Files.readAllLines(Path.of("docs/operations/alerts.md"));
     assertThat(yaml(ALERTS).findParents("alert"))
         .isNotEmpty()
         .allSatisfy(
             rule -> {
               String name = rule.required("alert").asText();
               assertThat(seenFiring).contains(name);
-              assertThat(runbook).contains("### " + name);
+              assertThat(runbook).contains("## " + name);
               assertThat(rule.at("/annotations/runbook").asText())
-                  .isEqualTo("docs/runbook.md#" + name.toLowerCase(Locale.ROOT));
+                  .isEqualTo("docs/operations/alerts.md#" + name.toLowerCase(Locale.ROOT));
             });
   }
 

@@ -25,7 +25,8 @@ public record HttpSettings(
         Duration idleTimeout,
     @Setting(
             value = "30s",
-            doc = "How long a [reader](edge.md#slow-readers) may take nothing. For both ports.")
+            doc =
+                "How long a [reader](../operations/edge.md#slow-readers) may take nothing. For both ports.")
         Duration sendTimeout,
     @Setting(
             value = "134217728",

@@ -49,7 +49,7 @@ final class LostCommits {
             "The ledger had lost commits at {time}, as after a restore or a failover to a replica that lagged.{losses}",
             loss.noticedAt(),
             losses);
-    String repair = "Repeat what was lost, as docs/upgrade.md describes under Restore.";
+    String repair = "Repeat what was lost, as docs/operations/restore.md describes under Restore.";
     return loss.paused() == 0
         ? Finding.warn(NAME, Fault.LEDGER_WENT_BACK, detail, repair)
         : Finding.fail(

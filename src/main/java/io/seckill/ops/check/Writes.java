@@ -78,7 +78,7 @@ public final class Writes {
           "redis",
           Fault.REDIS_DENIED,
           detail,
-          "Give its user the ACL in docs/redis.md. " + SALES_GO_ON);
+          "Give its user the ACL in docs/operations/redis.md. " + SALES_GO_ON);
     }
     return Finding.fail(
         "redis",

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseSettings(
     @Setting(
             doc =
-                "`postgresql://user:password@host:port/db` or `mysql://…`. It may have several hosts, and [parameters](database.md#the-url) such as `?sslmode=verify-full`.")
+                "`postgresql://user:password@host:port/db` or `mysql://…`. It may have several hosts, and [parameters](../operations/database.md#the-url) such as `?sslmode=verify-full`.")
         @Nullable Secret url,
     @Setting(
             doc =

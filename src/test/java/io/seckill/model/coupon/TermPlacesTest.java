@@ -30,7 +30,8 @@ class TermPlacesTest {
       if (field.term().shown()) {
         requireProperty(schemas, "Page", field);
       }
-      requireText("docs/api.md", "`" + field.name() + "`", "the table of a coupon's fields");
+      requireText(
+          "docs/reference/coupons.md", "`" + field.name() + "`", "the table of a coupon's fields");
     }
     for (TermField field : TermField.FLAT) {
       String column = field.column();
@@ -39,9 +40,9 @@ class TermPlacesTest {
       }
       requireText(CONSOLE + "words/en.js", "\"field." + column + '"', "a label");
       requireText(CONSOLE + "words/zh.js", "\"field." + column + '"', "a label");
-      requireText("docs/spreadsheets.md", "`" + column + "`", "the table of columns");
+      requireText("docs/reference/spreadsheets.md", "`" + column + "`", "the table of columns");
       if (field.flag() != null) {
-        requireText("docs/commands.md", "`" + field.flag(), "the table of flags");
+        requireText("docs/reference/commands.md", "`" + field.flag(), "the table of flags");
       }
     }
     places.assertAll();

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SettingsManualTest {
-  private static final Path MANUAL = Path.of("docs/settings.md");
+  private static final Path MANUAL = Path.of("docs/reference/settings.md");
   private static final String MARK = "-Dtest=SettingsManualTest -Dregenerate -->\n";
 
   private record Row(Key key, String preset, String doc) {
