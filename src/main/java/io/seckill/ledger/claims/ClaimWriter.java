@@ -61,7 +61,7 @@ public final class ClaimWriter {
     List<Future<?>> writes = new ArrayList<>();
     writes.add(sql.write(ClaimRows.numbered(claims)));
     writes.add(GivenCodes.release(sql, claims.changed()));
-    companions(claims).forEach(rows -> writes.add(sql.write(rows)));
+    companions(claims, claims.all()).forEach(rows -> writes.add(sql.write(rows)));
     writes.add(ClaimRows.update(sql, claims.changed()));
     writes.add(ClaimHistory.add(sql, claims.history()));
     writes.add(StockRows.save(sql, claims.stocks().values()));
@@ -84,17 +84,21 @@ public final class ClaimWriter {
    * <ul>
    *   <li>the epoch, the terms, who decides, and the buyers' claims are as they were read;
    *   <li>units are left over, and nobody in line would be served by them;
-   *   <li>the uploaded codes that were given are still the next ones;
+   *   <li>the uploaded codes that were given are still the next ones, unless the commit {@linkplain
+   *       PickedCodes picks them} itself;
    *   <li>the ledger has not gone back;
    *   <li>the deadline has not passed by the time that all the locks are held.
    * </ul>
    */
   public Future<Boolean> createIfUnchanged(
       Database database, NewClaims wins, Assumptions assumed, boolean mayWait) {
-    List<Rows> companions = companions(wins);
+    boolean picksCodes =
+        !assumed.soleSeller() && PickedCodes.possible(database.dialect(), wins.stocks().values());
+    List<Rows> companions =
+        companions(wins, picksCodes ? PickedCodes.withSlots(wins.all()) : wins.all());
     Future<Boolean> committed =
         database.dialect() instanceof Postgres
-            ? new PostgresCommit(wins, companions, assumed, mayWait).run(database)
+            ? new PostgresCommit(wins, companions, assumed, mayWait, picksCodes).run(database)
             : new MysqlCommit(wins, companions, assumed, mayWait).run(database);
     return committed.recover(BatchFaults::missed);
   }
@@ -105,15 +109,16 @@ public final class ClaimWriter {
   public Future<Boolean> createIfUnchanged(
       Database database, Pipeline pipeline, NewClaims wins, Assumptions assumed) {
     checkArgument(assumed.soleSeller() && assumed.campaigns().isEmpty());
-    PostgresCommit commit = new PostgresCommit(wins, companions(wins), assumed, true);
+    PostgresCommit commit =
+        new PostgresCommit(wins, companions(wins, wins.all()), assumed, true, false);
     return pipeline
         .send(sql -> commit.write(sql, database.fenceTable()))
         .recover(BatchFaults::missed);
   }
 
   /** The rows of other tables that go with new claims: their codes and their events. */
-  private List<Rows> companions(NewClaims claims) {
-    List<StoredClaim> announced = new ArrayList<>(claims.all());
+  private List<Rows> companions(NewClaims claims, List<StoredClaim> asInEvents) {
+    List<StoredClaim> announced = new ArrayList<>(asInEvents);
     announced.removeIf(StoredClaim::imported);
     return List.of(
         GivenCodes.rows(claims.all()),

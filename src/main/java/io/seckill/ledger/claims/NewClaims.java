@@ -45,6 +45,7 @@ public final class NewClaims {
   private final List<StoredClaim> changed = new ArrayList<>();
   private final List<Moved> history = new ArrayList<>();
   private final List<StockRow> soldOut = new ArrayList<>(0);
+  private boolean codesReplaced;
 
   /** {@code stocks} has the row of every coupon that a claim may be on, by the coupon's id. */
   public NewClaims(Map<String, StockRow> stocks, Instant now) {
@@ -112,6 +113,19 @@ public final class NewClaims {
     own.claims.add(claim);
     all.add(claim);
     return own.stock;
+  }
+
+  /** Gives each claim of {@link #all} the code that {@linkplain PickedCodes its commit picked}. */
+  void replaceCodes(List<String> picked) {
+    for (int n = 0; n < all.size(); n++) {
+      all.set(n, all.get(n).withCode(picked.get(n)));
+    }
+    codesReplaced = true;
+  }
+
+  /** Whether the claims were committed with other codes than they were added with. */
+  public boolean codesReplaced() {
+    return codesReplaced;
   }
 
   /** The claims in the order in which they were added. */

@@ -1,5 +1,6 @@
 package io.seckill.ledger.claims;
 
+import com.google.common.collect.Lists;
 import io.seckill.ledger.claims.ClaimWriter.Assumptions;
 import io.seckill.ledger.claims.NewClaims.OfCoupon;
 import io.seckill.ledger.stock.StockRow;
@@ -10,11 +11,13 @@ import io.seckill.platform.sql.Mark;
 import io.seckill.platform.sql.Postgres;
 import io.seckill.platform.sql.Rows;
 import io.seckill.platform.sql.Sql;
+import io.seckill.platform.sql.SqlRow;
 import io.seckill.platform.sql.Table;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,8 +58,8 @@ final class PostgresCommit {
 
   /**
    * Checks and counts a batch of one coupon, which is the usual case. Without arrays of coupons,
-   * the server sets it up faster. Its conditions must stay the same as those of {@link
-   * #CHECK_AND_COUNT}.
+   * the server sets it up faster, which gives about 5% more wins. Its conditions must stay the same
+   * as those of {@link #CHECK_AND_COUNT}.
    */
   private static final String CHECK_AND_COUNT_ONE =
       """
@@ -64,10 +67,10 @@ final class PostgresCommit {
       passed AS (
         UPDATE stocks SET sold = sold + ?, made = made + ?
         WHERE coupon_id = ? AND epoch = ? AND coupon_version = ? AND direct_epoch = ? AND opens_at = ?
-          AND sold + ? < total_stock AND (code_pool = 0 OR sold = ?) AND made BETWEEN ? AND ?
+          AND sold + ? < total_stock AND (code_pool = 0 OR sold = COALESCE(?, sold)) AND made BETWEEN ? AND ?
           AND least_wanted NOT BETWEEN 1 AND total_stock - sold
           AND (SELECT %s = ? AND (%s) < ? FROM (SELECT FROM stocks WHERE coupon_id = ? OFFSET 0 %s) locked)
-        RETURNING made - ? AS made)""";
+        RETURNING made - ? AS made%s)""";
 
   private static final Table ASSUMED =
       Table.of(
@@ -80,11 +83,18 @@ final class PostgresCommit {
   private final List<Rows> companions;
   private final Assumptions assumed;
   private final boolean mayWait;
+  private final boolean picksCodes;
   private final List<String> couponIds = new ArrayList<>();
   private final StringBuilder statement = new StringBuilder(4096);
   private final List<@Nullable Object> args = new ArrayList<>(64);
 
-  PostgresCommit(NewClaims wins, List<Rows> companions, Assumptions assumed, boolean mayWait) {
+  PostgresCommit(
+      NewClaims wins,
+      List<Rows> companions,
+      Assumptions assumed,
+      boolean mayWait,
+      boolean picksCodes) {
+    this.picksCodes = picksCodes;
     this.wins = wins;
     this.companions = companions;
     this.assumed = assumed;
@@ -121,12 +131,15 @@ final class PostgresCommit {
         insert(rows.table(), Postgres.selectList(rows, args));
       }
     }
-    return sql.select(
-            statement.append(" SELECT 1 FROM passed").toString(), row -> row, args.toArray())
-        .map(passed -> !passed.isEmpty() && noteMarks(sql));
+    statement.append(picksCodes ? " SELECT unnest(picks) FROM passed" : " SELECT '' FROM passed");
+    return sql.select(statement.toString(), SqlRow::text, args.toArray())
+        .map(answer -> !answer.isEmpty() && noteWritten(sql, answer));
   }
 
-  private boolean noteMarks(Sql sql) {
+  private boolean noteWritten(Sql sql, List<String> answer) {
+    if (picksCodes) {
+      wins.replaceCodes(answer);
+    }
     ClaimRows.noteMarks(sql, wins);
     return true;
   }
@@ -138,12 +151,16 @@ final class PostgresCommit {
     Collections.addAll(args, assumed.owners().args());
     Collections.addAll(
         args, assumed.versions(), assumed.deadline(), couponIds.get(0), coupon.claims.size());
+    if (picksCodes) {
+      Collections.addAll(args, coupon.units, coupon.units);
+    }
     statement.append(
         CHECK_AND_COUNT_ONE.formatted(
             fenceTable,
             assumed.owners().sumOfVersions(),
             sql.dialect().clockQuery(),
-            Locking.waitOrSkip(mayWait).clause(sql)));
+            Locking.waitOrSkip(mayWait).clause(sql),
+            picksCodes ? PickedCodes.RETURNED : ""));
   }
 
   private void checkAndCount(Sql sql, String fenceTable) {
@@ -179,7 +196,7 @@ final class PostgresCommit {
         stock.epochs().directEpoch(),
         stock.epochs().opensAt(),
         coupon.units,
-        coupon.soldBefore,
+        picksCodes ? null : coupon.soldBefore,
         Math.max(coupon.madeBefore, sql.floor(Mark.Kind.WINS, stock.couponId())),
         assumed.soleSeller() ? coupon.madeBefore : Long.MAX_VALUE);
   }
@@ -187,6 +204,10 @@ final class PostgresCommit {
   /** Claims are numbered on from the count that the lock found, whoever has sold meanwhile. */
   private void insertClaims() {
     String columns = Postgres.selectList(ClaimRows.numberedFromOne(wins), args);
+    if (picksCodes) {
+      insert(ClaimRows.NEW, columns);
+      return;
+    }
     if (couponIds.size() == 1) {
       insert(ClaimRows.NEW, columns + " + made");
       return;
@@ -206,7 +227,16 @@ final class PostgresCommit {
         .append(table.name())
         .append(" AS (INSERT INTO ")
         .append(table.name());
-    statement.append(" (").append(table.columnList()).append(") SELECT ").append(selectList);
-    statement.append(" FROM passed)");
+    statement.append(" (").append(table.columnList()).append(") SELECT ");
+    statement.append(picksCodes ? withPicks(table, selectList) : selectList + " FROM passed");
+    statement.append(')');
+  }
+
+  private static String withPicks(Table table, String selectList) {
+    Map<String, String> computed = PickedCodes.computedIn(table);
+    List<String> columns =
+        Lists.transform(table.columns(), name -> computed.getOrDefault(name, name));
+    return "%s FROM passed, (SELECT %s) given (%s)"
+        .formatted(String.join(", ", columns), selectList, table.columnList());
   }
 }

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.ledger.claims.ClaimsByBuyer;
+import io.seckill.ledger.claims.PickedCodes;
 import io.seckill.ledger.settle.Settlement.Request;
 import io.seckill.ledger.stock.CodeSupply;
 import io.seckill.ledger.stock.StockRow;
@@ -88,12 +89,15 @@ final class ClaimCommits implements OptimisticBatches.Kind<Request, Decision, Se
         .map(reading -> later -> reading.decide(later, codes, clock));
   }
 
-  /** Any sale by another gateway takes the uploaded codes that a batch meant to give. */
+  /**
+   * Any sale by another gateway takes the uploaded codes that a batch meant to give. The commit
+   * would then miss, unless it can pick the codes itself.
+   */
   @Override
   public boolean mayCommitOptimistically(
       Set<String> couponIds, List<StockRow> lastSeen, boolean contended) {
     if (contended && lastSeen.stream().anyMatch(stock -> stock.codes().uploaded())) {
-      return false;
+      return couponIds.size() == 1 && PickedCodes.possible(database.dialect(), lastSeen);
     }
     return couponIds.size() <= MAX_COUPONS_ON_MYSQL || !(database.dialect() instanceof Mysql);
   }

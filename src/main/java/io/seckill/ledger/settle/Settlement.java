@@ -3,6 +3,7 @@ package io.seckill.ledger.settle;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.seckill.ledger.claims.ClaimRules;
 import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.ledger.claims.ClaimsByBuyer;
@@ -13,6 +14,7 @@ import io.seckill.ledger.stock.StockRow;
 import io.seckill.ledger.stock.StockRows;
 import io.seckill.model.claim.Clearance;
 import io.seckill.model.claim.Decision;
+import io.seckill.model.claim.StoredClaim;
 import io.seckill.model.claim.Ticket;
 import io.seckill.platform.async.Lanes;
 import io.seckill.platform.problem.ErrorCode;
@@ -28,6 +30,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /**
  * One batch of tickets, decided in order by {@link ClaimRules} on one reading of the ledger. A
@@ -174,9 +178,26 @@ final class Settlement implements OptimisticBatches.Decided {
     return decision;
   }
 
-  /** One decision for each request, in order. */
+  /**
+   * One decision for each request, in order. Call it after the commit, which may pick the codes.
+   */
   List<Decision> decisions() {
-    return decisions;
+    if (!wins.codesReplaced()) {
+      return decisions;
+    }
+    Map<UUID, StoredClaim> committed = Maps.uniqueIndex(wins.all(), win -> win.claim().id());
+    UnaryOperator<StoredClaim> current = old -> committed.getOrDefault(old.claim().id(), old);
+    return decisions.stream().map(decision -> withClaim(decision, current)).toList();
+  }
+
+  /** A request may repeat a claim of the same batch. */
+  private static Decision withClaim(Decision decision, UnaryOperator<StoredClaim> current) {
+    if (decision instanceof Decision.Confirmed win) {
+      return new Decision.Confirmed(current.apply(win.storedClaim()));
+    }
+    return decision instanceof Decision.Repeated repeat
+        ? new Decision.Repeated(current.apply(repeat.storedClaim()))
+        : decision;
   }
 
   NewClaims wins() {

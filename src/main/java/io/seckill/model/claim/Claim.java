@@ -54,6 +54,10 @@ public record Claim(
   }
 
   public Claim withoutCodes() {
+    return withCodes(null);
+  }
+
+  Claim withCodes(@Nullable List<String> others) {
     return new Claim(
         id,
         couponId,
@@ -67,7 +71,7 @@ public record Claim(
         expiresAt,
         orderId,
         redeemedAt,
-        null);
+        others);
   }
 
   /** Leaves the codes out, because the text may end up in a log. */

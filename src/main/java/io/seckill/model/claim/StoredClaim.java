@@ -1,6 +1,7 @@
 package io.seckill.model.claim;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,12 @@ public record StoredClaim(
   /** This expired claim, once a new one has taken over its units and codes. */
   public StoredClaim asReissued() {
     return new StoredClaim(claim, key, holdUntil, true, spendBy, true);
+  }
+
+  /** This claim of one unit, with another code. */
+  public StoredClaim withCode(String code) {
+    return new StoredClaim(
+        claim.withCodes(List.of(code)), key, holdUntil, restocked, spendBy, reissued);
   }
 
   /** Whether the claim's cancel or expiry put its units back on sale. */

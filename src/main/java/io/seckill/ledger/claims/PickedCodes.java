@@ -1,0 +1,70 @@
+package io.seckill.ledger.claims;
+
+import com.google.common.collect.Streams;
+import io.seckill.ledger.stock.StockRow;
+import io.seckill.model.claim.StoredClaim;
+import io.seckill.platform.sql.Dialect;
+import io.seckill.platform.sql.Postgres;
+import io.seckill.platform.sql.Table;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Lets a {@link PostgresCommit} pick its claims' uploaded codes itself.
+ *
+ * <p>A gateway cannot foresee a coupon's next codes while other gateways sell that coupon too. To
+ * read them under the lock, it would have to hold the lock for a round trip. So the statement reads
+ * them once it has the lock, writes them wherever a claim's code is stored, and returns them.
+ */
+public final class PickedCodes {
+  /**
+   * More values for the update of the coupon's row to return: the codes of the units that it has
+   * just sold, and their digests. Each of its two arguments is the count of those units.
+   */
+  static final String RETURNED =
+      """
+      , ARRAY(SELECT code %1$s) AS picks, ARRAY(SELECT digest %1$s) AS digests"""
+          .formatted(
+              "FROM uploaded_codes WHERE pool = code_pool AND number >= sold - ? AND number < sold"
+                  + " ORDER BY pool, number");
+
+  /** Marks the place of a code in an event. No id or code has a control character. */
+  private static final char SLOT = '\u0002';
+
+  private static final String BODY =
+      "format(replace(replace(body, '%', '%%'), chr(" + (int) SLOT + "), '%'), VARIADIC picks)";
+
+  /**
+   * By table, the columns that are computed from the picks. The claims arrive numbered from one,
+   * and their codes' rows are in the same order. If a code is missing, its digest is NULL, which
+   * fails the whole statement.
+   */
+  private static final Map<String, Map<String, String>> COMPUTED =
+      Map.of(
+          "claims", Map.of("codes", "picks[number]", "number", "number + made"),
+          "given_codes", Map.of("digest", "digests[row_number() OVER ()]"),
+          "event_log", Map.of("body", BODY, "body_length", "length(" + BODY + ")"));
+
+  private PickedCodes() {}
+
+  /** Whether a batch on these coupons can have its codes picked. Each claim must take one code. */
+  public static boolean possible(Dialect dialect, Collection<StockRow> stocks) {
+    return dialect instanceof Postgres
+        && stocks.size() == 1
+        && stocks.stream()
+            .allMatch(stock -> stock.codes().uploaded() && stock.rules().perBuyerLimit() == 1);
+  }
+
+  /** The same claims, each with a slot in place of its code. Write the events from these. */
+  static List<StoredClaim> withSlots(List<StoredClaim> claims) {
+    return Streams.mapWithIndex(
+            claims.stream(), (claim, index) -> claim.withCode("" + SLOT + (index + 1) + "$s"))
+        .toList();
+  }
+
+  /** The table's columns that the statement computes, each with its expression. */
+  static Map<String, String> computedIn(Table table) {
+    return COMPUTED.getOrDefault(table.name(), Map.of());
+  }
+}
