@@ -116,9 +116,12 @@ public final class ClaimWriter {
         .recover(BatchFaults::missed);
   }
 
-  /** The rows of other tables that go with new claims: their codes and their events. */
-  private List<Rows> companions(NewClaims claims, List<StoredClaim> asInEvents) {
-    List<StoredClaim> announced = new ArrayList<>(asInEvents);
+  /**
+   * The rows of other tables that go with new claims: their codes and their events. {@code
+   * claimsForEvents} are the same claims, perhaps with slots in place of their codes.
+   */
+  private List<Rows> companions(NewClaims claims, List<StoredClaim> claimsForEvents) {
+    List<StoredClaim> announced = new ArrayList<>(claimsForEvents);
     announced.removeIf(StoredClaim::imported);
     return List.of(
         GivenCodes.rows(claims.all()),

@@ -115,7 +115,10 @@ public final class NewClaims {
     return own.stock;
   }
 
-  /** Gives each claim of {@link #all} the code that {@linkplain PickedCodes its commit picked}. */
+  /**
+   * Gives each claim of {@link #all} the code that {@linkplain PickedCodes its commit picked}. The
+   * claims in {@link #byCoupon} keep the guessed codes, so read only their ids afterwards.
+   */
   void replaceCodes(List<String> picked) {
     for (int n = 0; n < all.size(); n++) {
       all.set(n, all.get(n).withCode(picked.get(n)));

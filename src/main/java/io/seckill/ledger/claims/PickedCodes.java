@@ -20,7 +20,7 @@ import java.util.Map;
 public final class PickedCodes {
   /**
    * More values for the update of the coupon's row to return: the codes of the units that it has
-   * just sold, and their digests. Each of its two arguments is the count of those units.
+   * just sold, and their digests. Both question marks take the count of those units.
    */
   static final String RETURNED =
       """
@@ -32,7 +32,8 @@ public final class PickedCodes {
   /** Marks the place of a code in an event. No id or code has a control character. */
   private static final char SLOT = '\u0002';
 
-  private static final String BODY =
+  /** Escapes each %, turns each slot into {@code %N$s}, and has format() fill in the Nth code. */
+  private static final String BODY_WITH_CODES =
       "format(replace(replace(body, '%', '%%'), chr(" + (int) SLOT + "), '%'), VARIADIC picks)";
 
   /**
@@ -44,7 +45,8 @@ public final class PickedCodes {
       Map.of(
           "claims", Map.of("codes", "picks[number]", "number", "number + made"),
           "given_codes", Map.of("digest", "digests[row_number() OVER ()]"),
-          "event_log", Map.of("body", BODY, "body_length", "length(" + BODY + ")"));
+          "event_log",
+              Map.of("body", BODY_WITH_CODES, "body_length", "length(" + BODY_WITH_CODES + ")"));
 
   private PickedCodes() {}
 

@@ -205,6 +205,7 @@ final class PostgresCommit {
   private void insertClaims() {
     String columns = Postgres.selectList(ClaimRows.numberedFromOne(wins), args);
     if (picksCodes) {
+      // PickedCodes adds the count, since it needs the plain number to find the code.
       insert(ClaimRows.NEW, columns);
       return;
     }

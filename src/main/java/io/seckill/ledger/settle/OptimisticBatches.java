@@ -69,7 +69,8 @@ public final class OptimisticBatches<R, A, D extends OptimisticBatches.Decided> 
     /**
      * Whether an optimistic commit is worth trying.
      *
-     * @param contended whether one has missed lately, as happens when other gateways sell too
+     * @param contended whether an optimistic commit has missed lately, as happens when other
+     *     gateways sell too
      */
     boolean mayCommitOptimistically(
         Set<String> couponIds, List<StockRow> lastSeen, boolean contended);

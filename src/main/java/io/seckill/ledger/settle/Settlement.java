@@ -190,7 +190,10 @@ final class Settlement implements OptimisticBatches.Decided {
     return decisions.stream().map(decision -> withClaim(decision, current)).toList();
   }
 
-  /** A request may repeat a claim of the same batch. */
+  /**
+   * Puts the committed claim into a decision. A repeat needs that too, since it may repeat a win of
+   * this batch.
+   */
   private static Decision withClaim(Decision decision, UnaryOperator<StoredClaim> current) {
     if (decision instanceof Decision.Confirmed win) {
       return new Decision.Confirmed(current.apply(win.storedClaim()));

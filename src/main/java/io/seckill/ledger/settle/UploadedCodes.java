@@ -25,7 +25,8 @@ import java.util.List;
  *
  * <p>A number's code changes only when codes are withdrawn, which raises the coupon's version. So
  * codes are kept under the version of the row that they were read for, and a claim commits only
- * while the coupon still has that version.
+ * while the coupon still has that version. While other gateways sell too, the commit may
+ * {@linkplain io.seckill.ledger.claims.PickedCodes pick other codes} than these.
  */
 public final class UploadedCodes {
   private record Key(long pool, long couponVersion) {
