@@ -1,4 +1,4 @@
-package io.seckill.ledger.claims;
+package io.seckill.ledger.settle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,19 +7,25 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.seckill.ledger.Jdbc;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Ledgers;
+import io.seckill.ledger.claims.ClaimEventFormat;
+import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.model.claim.Claim;
 import io.seckill.model.claim.Decision;
 import io.seckill.model.claim.Ticket;
 import io.seckill.model.coupon.ClaimCodes;
 import io.seckill.platform.json.Json;
+import io.seckill.platform.sql.Locking;
 import io.seckill.testing.Databases;
 import io.seckill.testing.Instance;
 import io.seckill.testing.Shop;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Two gateways sell a coupon with uploaded codes in turn, so neither can foresee its next code. */
@@ -36,10 +42,7 @@ class PickedCodesTest {
   void buyersRowsAndEventsAllHaveTheCodesInTheOrderOfTheirUpload() {
     String url = Databases.POSTGRESQL.create();
     try (Shop shop = new Shop("SECKILL_DATABASE_URL=" + url)) {
-      Instance gateway = shop.start();
-      String coupon = gateway.coupon(0, "\"codes\": \"uploaded\"", "\"reclaim\": false");
-      gateway.admin("POST", "/coupons/" + coupon + "/codes", Json.text(Map.of("codes", CODES)));
-      gateway.stop().await();
+      String coupon = couponWithCodes(shop);
       List<SimpleMeterRegistry> metrics =
           List.of(new SimpleMeterRegistry(), new SimpleMeterRegistry());
       List<Ledger> ledgers =
@@ -67,6 +70,63 @@ class PickedCodesTest {
           .isEmpty();
       ledgers.forEach(ledger -> ledger.close().await());
     }
+  }
+
+  @Test
+  void aRepeatInTheSameBatchHasThePickedCodeAndNotTheGuessedOne() {
+    String url = Databases.POSTGRESQL.create();
+    try (Shop shop = new Shop("SECKILL_DATABASE_URL=" + url)) {
+      String coupon = couponWithCodes(shop);
+      Ledger ledger = Ledgers.open(shop.vertx(), url, new SimpleMeterRegistry());
+      ledger.tallies().keepDirect(coupon, Duration.ofMinutes(1)).await();
+      Settlement decided = decide(ledger, coupon, "ann", "ann");
+      ledger
+          .settlements()
+          .sell(coupon, List.of(Ticket.mint("bob", "", 1)), Ledgers.CURRENT)
+          .await();
+
+      ClaimWriter.Assumptions assumed = decided.assumptions(ledger.database().dialect(), false);
+      assertThat(
+              ledger
+                  .claimWriter()
+                  .createIfUnchanged(ledger.database(), decided.wins(), assumed, true)
+                  .await())
+          .isTrue();
+
+      Decision.Confirmed win = (Decision.Confirmed) decided.decisions().get(0);
+      assertThat(win.storedClaim().claim().codes()).containsExactly(CODES.get(1));
+      assertThat(decided.decisions().get(1)).isEqualTo(new Decision.Repeated(win.storedClaim()));
+      ledger.close().await();
+    }
+  }
+
+  /** The coupon never has a shelf, so its first sale waits for no lease. */
+  private static String couponWithCodes(Shop shop) {
+    Instance gateway = shop.start();
+    String coupon = gateway.coupon(0, "\"codes\": \"uploaded\"", "\"reclaim\": false");
+    gateway.admin("POST", "/coupons/" + coupon + "/codes", Json.text(Map.of("codes", CODES)));
+    gateway.stop().await();
+    return coupon;
+  }
+
+  /** Decides these buyers' requests on a read without locks, and commits nothing. */
+  private static Settlement decide(Ledger ledger, String coupon, String... buyers) {
+    List<Settlement.Request> requests =
+        Stream.of(buyers)
+            .map(buyer -> Ticket.mint(buyer, "", 1))
+            .map(
+                ticket ->
+                    new Settlement.Request(
+                        coupon, Settlement.Request.DIRECT, ticket, Ledgers.CURRENT))
+            .toList();
+    return ledger
+        .database()
+        .transact(
+            sql ->
+                Settlement.read(sql, requests, Set.of(), Locking.NONE)
+                    .compose(
+                        reading -> reading.decide(sql, new UploadedCodes(), Clock.systemUTC())))
+        .await();
   }
 
   /**
