@@ -135,6 +135,8 @@ class EligibilityTest {
     within(EDIT_SPREADS, () -> assertThat(second.claim(coupon, "007").status()).isEqualTo(201));
     assertThat(first.claim(coupon, "ann").status()).isEqualTo(201);
 
+    // A new coupon is preheated once, within a second. Those statements are not the crowd's.
+    Shop.eventually(() -> assertThat(first.admin("POST", "/preheat").status()).isEqualTo(200));
     Sales.assertQuiet(
         first,
         () ->
