@@ -14,16 +14,13 @@ import io.seckill.model.claim.Decision;
 import io.seckill.model.claim.Ticket;
 import io.seckill.model.coupon.ClaimCodes;
 import io.seckill.platform.json.Json;
-import io.seckill.platform.sql.Locking;
 import io.seckill.testing.Databases;
 import io.seckill.testing.Instance;
 import io.seckill.testing.Shop;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -109,7 +106,7 @@ class PickedCodesTest {
     return coupon;
   }
 
-  /** Decides these buyers' requests on a read without locks, and commits nothing. */
+  /** Decides one direct request for each of these buyers, and commits nothing. */
   private static Settlement decide(Ledger ledger, String coupon, String... buyers) {
     List<Settlement.Request> requests =
         Stream.of(buyers)
@@ -119,14 +116,7 @@ class PickedCodesTest {
                     new Settlement.Request(
                         coupon, Settlement.Request.DIRECT, ticket, Ledgers.CURRENT))
             .toList();
-    return ledger
-        .database()
-        .transact(
-            sql ->
-                Settlement.read(sql, requests, Set.of(), Locking.NONE)
-                    .compose(
-                        reading -> reading.decide(sql, new UploadedCodes(), Clock.systemUTC())))
-        .await();
+    return Uncommitted.decide(ledger, requests);
   }
 
   /**

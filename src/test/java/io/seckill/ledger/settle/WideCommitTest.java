@@ -8,14 +8,11 @@ import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Ledgers;
 import io.seckill.model.claim.Ticket;
 import io.seckill.model.coupon.Tally;
-import io.seckill.platform.sql.Locking;
 import io.seckill.testing.Databases;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -41,15 +38,7 @@ class WideCommitTest {
                   new Settlement.Request(
                       each.couponId(), each.epoch(), Ticket.mint(buyer, "", 1), Ledgers.CURRENT)));
     }
-    Settlement decided =
-        ledger
-            .database()
-            .transact(
-                sql ->
-                    Settlement.read(sql, requests, Set.of(), Locking.NONE)
-                        .compose(
-                            reading -> reading.decide(sql, new UploadedCodes(), Clock.systemUTC())))
-            .await();
+    Settlement decided = Uncommitted.decide(ledger, requests);
     for (int n = 1; n < 3; n++) {
       ledger.settle(Ledgers.ticketBatch(coupons.get(n), Ticket.mint("cy", "", 1))).await();
     }

@@ -1,0 +1,24 @@
+package io.seckill.ledger.settle;
+
+import io.seckill.ledger.Ledger;
+import io.seckill.platform.sql.Locking;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+
+/** Lets a test change the ledger between a batch's decision and its commit. */
+final class Uncommitted {
+  private Uncommitted() {}
+
+  /** Decides the requests on a read without locks, and commits nothing. */
+  static Settlement decide(Ledger ledger, List<Settlement.Request> requests) {
+    return ledger
+        .database()
+        .transact(
+            sql ->
+                Settlement.read(sql, requests, Set.of(), Locking.NONE)
+                    .compose(
+                        reading -> reading.decide(sql, new UploadedCodes(), Clock.systemUTC())))
+        .await();
+  }
+}
