@@ -1,6 +1,5 @@
 package io.seckill.ledger.claims;
 
-import com.google.common.collect.Streams;
 import io.seckill.ledger.stock.StockRow;
 import io.seckill.model.claim.StoredClaim;
 import io.seckill.platform.sql.Dialect;
@@ -9,6 +8,7 @@ import io.seckill.platform.sql.Table;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Lets a {@link PostgresCommit} pick its claims' uploaded codes itself.
@@ -60,8 +60,8 @@ public final class PickedCodes {
 
   /** The same claims, each with a slot in place of its code. Write the events from these. */
   static List<StoredClaim> withSlots(List<StoredClaim> claims) {
-    return Streams.mapWithIndex(
-            claims.stream(), (claim, index) -> claim.withCode("" + SLOT + (index + 1) + "$s"))
+    return IntStream.range(0, claims.size())
+        .mapToObj(index -> claims.get(index).withCode("" + SLOT + (index + 1) + "$s"))
         .toList();
   }
 
