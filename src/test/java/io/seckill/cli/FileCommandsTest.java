@@ -59,10 +59,10 @@ class FileCommandsTest {
     Path phones = file("Name,Phone\nEve,5550100");
 
     assertThat(run("list replace phones " + phones + " --column=Phone --dry-run").out())
-        .contains("would hold 1 buyers in place of 0", "\"5550100\"");
+        .contains("would hold 1 buyer in place of 0", "\"5550100\"");
     String cancel = "claims cancel --coupon=" + id + " --buyers=" + phones;
     assertThat(run(cancel).err()).contains("\"Name\", \"Phone\"", "--column");
-    assertThat(run(cancel + " --column=Phone").out()).contains("1 of 1 claims cancelled");
+    assertThat(run(cancel + " --column=Phone").out()).contains("1 of 1 claim cancelled");
   }
 
   @Test

@@ -67,7 +67,7 @@ class UnsteadyGatewayTest {
     Path file = Files.writeString(folder.resolve("holders.csv"), "buyer-1\n".repeat(128_000));
     Ran ran = run("claims", "import", "c", "" + file, "--timeout=1");
     assertThat(ran.out()).as(ran.toString()).startsWith("9 imported");
-    assertThat(ran.err()).containsPattern("(Sending|Importing) 1,000 KiB");
+    assertThat(ran.err()).containsPattern("(Sending|Applying) 1,000 KiB");
   }
 
   @Test

@@ -10,6 +10,7 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import io.seckill.cli.client.AdminClient;
 import io.seckill.cli.client.Answer;
+import io.seckill.cli.command.Counts;
 import io.seckill.cli.command.GatewayCommand;
 import io.seckill.cli.command.Terminal;
 import io.seckill.platform.problem.Rejection;
@@ -222,18 +223,18 @@ public final class SupportCommand {
           List.of("id", "couponId", "outcome", "restocked", "buyerId"), done.tree().path("claims"));
       if (result.entries() > 0) {
         terminal.line(
-            "%,d entries %s out of their lines."
-                .formatted(result.entries(), dryRun ? "to take" : "taken"));
+            "Entries %s out of their lines: %,d."
+                .formatted(dryRun ? "to take" : "taken", result.entries()));
       }
       String totals =
           dryRun
-              ? "Dry run: %,d of %,d claims to cancel, %,d buyers to block. Nothing was written."
-              : "%,d of %,d claims cancelled, %,d buyers blocked.";
+              ? "Dry run: %,d of %s to cancel, %s to block. Nothing was written."
+              : "%,d of %s cancelled, %s blocked.";
       terminal.line(
           totals.formatted(
               result.counts().get(BulkCancel.Outcome.CANCELLED),
-              result.claims().size(),
-              result.blocked()));
+              Counts.of(result.claims().size(), "claim"),
+              Counts.of(result.blocked(), "buyer")));
     }
   }
 
@@ -263,8 +264,10 @@ public final class SupportCommand {
           done,
           () ->
               terminal.line(
-                  "Erased from %,d claims and %,d lists."
-                      .formatted(done.value().claims(), done.value().lists())));
+                  "Erased from %s and %s."
+                      .formatted(
+                          Counts.of(done.value().claims(), "claim"),
+                          Counts.of(done.value().lists(), "list"))));
       return true;
     }
   }

@@ -31,23 +31,17 @@ public final class BackOffice {
     return call(transport.post("/webhooks/" + Transport.segment(name) + "/replay", body));
   }
 
-  /** {@code isJson} says whether the file is JSON or a spreadsheet. */
-  public Answer<JsonNode> uploadCodes(
-      String couponId, Upload file, boolean isJson, Map<String, String> options) {
-    return upload(coupon(couponId) + "/codes", file, isJson, options);
+  public Answer<JsonNode> uploadCodes(String couponId, Upload file, Map<String, String> options) {
+    return upload(coupon(couponId) + "/codes", file, options);
   }
 
-  public Answer<JsonNode> withdrawCodes(
-      String couponId, Upload file, boolean isJson, Map<String, String> options) {
-    return upload(coupon(couponId) + "/codes/withdraw", file, isJson, options);
+  public Answer<JsonNode> withdrawCodes(String couponId, Upload file, Map<String, String> options) {
+    return upload(coupon(couponId) + "/codes/withdraw", file, options);
   }
 
-  private Answer<JsonNode> upload(
-      String path, Upload file, boolean isJson, Map<String, String> options) {
+  private Answer<JsonNode> upload(String path, Upload file, Map<String, String> options) {
     return transport.upload(
-        transport
-            .to(path + Transport.query(options))
-            .header("Content-Type", isJson ? "application/json" : "text/csv"),
+        transport.to(path + Transport.query(options)).header("Content-Type", file.contentType()),
         "POST",
         file,
         JsonNode.class);

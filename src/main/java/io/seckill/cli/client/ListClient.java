@@ -32,13 +32,11 @@ public final class ListClient {
         buyer -> visit.accept(buyer.asText()));
   }
 
-  /** {@code isJson} says whether the file is JSON or a spreadsheet. */
-  public Answer<JsonNode> replace(
-      String name, Upload file, boolean isJson, Map<String, String> options) {
+  public Answer<JsonNode> replace(String name, Upload file, Map<String, String> options) {
     HttpRequest.Builder request =
         transport
             .to(path(name) + Transport.query(options))
-            .header("Content-Type", isJson ? "application/json" : "text/csv");
+            .header("Content-Type", file.contentType());
     return transport.upload(request, "PUT", file, JsonNode.class);
   }
 

@@ -1,5 +1,7 @@
 package io.seckill.cli.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.http.HttpRequest.BodyPublisher;
@@ -10,6 +12,8 @@ import java.time.Duration;
 public final class Upload {
   /** At this rate, a file of a million short ids is allowed a quarter of an hour. */
   private static final int SLOWEST_BYTES_PER_SECOND = 10_000;
+
+  private static final int SNIFFED_BYTES = 64;
 
   private final byte[] bytes;
   private volatile ByteArrayInputStream unsent;
@@ -25,6 +29,12 @@ public final class Upload {
 
   public int sent() {
     return bytes.length - unsent.available();
+  }
+
+  /** For a route that takes either a JSON object or a spreadsheet. */
+  String contentType() {
+    String start = new String(bytes, 0, Math.min(bytes.length, SNIFFED_BYTES), UTF_8);
+    return start.matches("(?s)\\uFEFF?\\s*\\{\\s*\".*") ? "application/json" : "text/csv";
   }
 
   /** How long a gateway may work on this file without answering. */

@@ -1,7 +1,5 @@
 package io.seckill.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.seckill.platform.problem.Rejection;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,15 +11,7 @@ public final class Inputs {
   /** Above what any route takes, so that the gateway names its own limit. */
   private static final int MAX_BYTES = 64 << 20;
 
-  private static final int SNIFFED_BYTES = 64;
-
   private Inputs() {}
-
-  /** Whether the file is a JSON object, and not a spreadsheet. */
-  public static boolean isJson(byte[] file) {
-    return new String(file, 0, Math.min(file.length, SNIFFED_BYTES), UTF_8)
-        .matches("(?s)\\uFEFF?\\s*\\{\\s*\".*");
-  }
 
   /** {@code -} is standard input. */
   public static byte[] read(Path file) throws IOException {

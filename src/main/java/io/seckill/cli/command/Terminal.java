@@ -162,7 +162,7 @@ public final class Terminal {
         () ->
             file.sent() < file.size()
                 ? "Sending " + size + ", " + 100L * file.sent() / file.size() + "%"
-                : (dryRun ? "Checking " : "Importing ") + size,
+                : (dryRun ? "Checking " : "Applying ") + size,
         work);
   }
 

@@ -48,12 +48,8 @@ final class CodesCommand {
 
     @Override
     protected boolean run(AdminClient gateway, Terminal terminal) throws IOException {
-      byte[] bytes = Inputs.read(file);
-      Upload body = new Upload(bytes);
-      return upload(
-          terminal,
-          body,
-          query -> gateway.backOffice().uploadCodes(id, body, Inputs.isJson(bytes), query));
+      Upload body = new Upload(Inputs.read(file));
+      return upload(terminal, body, query -> gateway.backOffice().uploadCodes(id, body, query));
     }
 
     @Override
@@ -101,10 +97,7 @@ final class CodesCommand {
               ? Json.bytes(all ? new Chosen(null, true) : new Chosen(codes, null))
               : Inputs.read(file);
       Upload body = new Upload(bytes);
-      return upload(
-          terminal,
-          body,
-          query -> gateway.backOffice().withdrawCodes(id, body, Inputs.isJson(bytes), query));
+      return upload(terminal, body, query -> gateway.backOffice().withdrawCodes(id, body, query));
     }
 
     @Override

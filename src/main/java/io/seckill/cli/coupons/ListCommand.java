@@ -7,6 +7,7 @@ import io.seckill.cli.client.AdminClient;
 import io.seckill.cli.client.Answer;
 import io.seckill.cli.client.Upload;
 import io.seckill.cli.command.CommandGroup;
+import io.seckill.cli.command.Counts;
 import io.seckill.cli.command.ExportCommand;
 import io.seckill.cli.command.GatewayCommand;
 import io.seckill.cli.command.Inputs;
@@ -95,21 +96,17 @@ public final class ListCommand extends CommandGroup {
 
     @Override
     protected boolean run(AdminClient gateway, Terminal terminal) throws IOException {
-      byte[] bytes = Inputs.read(file);
-      Upload body = new Upload(bytes);
-      return upload(
-          terminal,
-          body,
-          query -> gateway.lists().replace(name, body, Inputs.isJson(bytes), query));
+      Upload body = new Upload(Inputs.read(file));
+      return upload(terminal, body, query -> gateway.lists().replace(name, body, query));
     }
 
     @Override
     protected String summary(JsonNode list, boolean trial) {
-      int size = list.path("size").asInt();
+      String buyers = Counts.of(list.path("size").asInt(), "buyer");
       return trial
-          ? "%s would hold %,d buyers in place of %,d."
-              .formatted(name, size, list.path("previousSize").asInt())
-          : "%s holds %,d buyers.".formatted(name, size);
+          ? "%s would hold %s in place of %,d."
+              .formatted(name, buyers, list.path("previousSize").asInt())
+          : "%s holds %s.".formatted(name, buyers);
     }
   }
 }
