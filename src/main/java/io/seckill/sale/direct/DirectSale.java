@@ -31,7 +31,8 @@ public final class DirectSale {
    */
   private static final Batcher.Bounds BATCHES = new Batcher.Bounds(2048, 20_000, 50);
 
-  private static final long IDLE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  /** After this many batches in a row without a win, the batches are spaced. */
+  private static final int IDLE_AFTER_BATCHES = 4;
 
   /** A direct request is never pending. Past this it gets 503, and its retry finds any win. */
   private static final long TIMEOUT_MILLIS = 2000;
@@ -42,8 +43,7 @@ public final class DirectSale {
   private final Function<Attempt, Future<Outcome>> again;
   private final Gate gate;
   private final Batcher<Attempt, Future<Outcome>> batches;
-  private long sellingUntil;
-  private boolean idle;
+  private int batchesUntilIdle = IDLE_AFTER_BATCHES;
 
   public DirectSale(
       String couponId,
@@ -56,8 +56,7 @@ public final class DirectSale {
     this.again = again;
     gate = new Gate(this::pollLedger, () -> 0, parts.nanoTime());
     batches = new Batcher<>(parts.loop(), BATCHES, attempts -> succeededFuture(sell(attempts)));
-    batches.spaceOnlyWhile(() -> idle);
-    sellingUntil = parts.now() + IDLE_AFTER_NANOS;
+    batches.spaceOnlyWhile(() -> batchesUntilIdle == 0);
   }
 
   public @Nullable ErrorCode refusal(int fingerprint, int quantity, long now) {
@@ -95,16 +94,15 @@ public final class DirectSale {
   }
 
   private void noteWins(List<Decision> decisions) {
-    long now = parts.now();
+    batchesUntilIdle = Math.max(0, batchesUntilIdle - 1);
     for (Decision decision : decisions) {
       if (decision instanceof Decision.Confirmed || decision instanceof Decision.Opening) {
-        sellingUntil = now + IDLE_AFTER_NANOS;
+        batchesUntilIdle = IDLE_AFTER_BATCHES;
       } else if (decision instanceof Decision.Refused refusal
           && refusal.code() == ErrorCode.SOLD_OUT) {
-        sellingUntil = now;
+        batchesUntilIdle = 0;
       }
     }
-    idle = sellingUntil - now <= 0;
   }
 
   private Future<Outcome> answer(Attempt attempt, Decision decision) {
