@@ -94,11 +94,11 @@ public final class ClaimWriter {
       Database database, NewClaims wins, Assumptions assumed, boolean mayWait) {
     boolean picksCodes =
         !assumed.soleSeller() && PickedCodes.possible(database.dialect(), wins.stocks().values());
-    List<Rows> companions =
-        companions(wins, picksCodes ? PickedCodes.withSlots(wins.all()) : wins.all());
+    CommitCodes codes = picksCodes ? PickedCodes.BY_THE_STATEMENT : CommitCodes.AS_DECIDED;
+    List<Rows> companions = companions(wins, codes.forEvents(wins.all()));
     Future<Boolean> committed =
         database.dialect() instanceof Postgres
-            ? new PostgresCommit(wins, companions, assumed, mayWait, picksCodes).run(database)
+            ? new PostgresCommit(wins, companions, assumed, mayWait, codes).run(database)
             : new MysqlCommit(wins, companions, assumed, mayWait).run(database);
     return committed.recover(BatchFaults::missed);
   }
@@ -110,7 +110,8 @@ public final class ClaimWriter {
       Database database, Pipeline pipeline, NewClaims wins, Assumptions assumed) {
     checkArgument(assumed.soleSeller() && assumed.campaigns().isEmpty());
     PostgresCommit commit =
-        new PostgresCommit(wins, companions(wins, wins.all()), assumed, true, false);
+        new PostgresCommit(
+            wins, companions(wins, wins.all()), assumed, true, CommitCodes.AS_DECIDED);
     return pipeline
         .send(sql -> commit.write(sql, database.fenceTable()))
         .recover(BatchFaults::missed);

@@ -1,6 +1,5 @@
 package io.seckill.ledger.claims;
 
-import com.google.common.collect.Lists;
 import io.seckill.ledger.claims.ClaimWriter.Assumptions;
 import io.seckill.ledger.claims.NewClaims.OfCoupon;
 import io.seckill.ledger.stock.StockRow;
@@ -17,7 +16,6 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +81,7 @@ final class PostgresCommit {
   private final List<Rows> companions;
   private final Assumptions assumed;
   private final boolean mayWait;
-  private final boolean picksCodes;
+  private final CommitCodes codes;
   private final List<String> couponIds = new ArrayList<>();
   private final StringBuilder statement = new StringBuilder(4096);
   private final List<@Nullable Object> args = new ArrayList<>(64);
@@ -93,12 +91,12 @@ final class PostgresCommit {
       List<Rows> companions,
       Assumptions assumed,
       boolean mayWait,
-      boolean picksCodes) {
-    this.picksCodes = picksCodes;
+      CommitCodes codes) {
     this.wins = wins;
     this.companions = companions;
     this.assumed = assumed;
     this.mayWait = mayWait;
+    this.codes = codes;
     wins.byCoupon().forEach(coupon -> couponIds.add(coupon.stock.couponId()));
   }
 
@@ -131,15 +129,13 @@ final class PostgresCommit {
         insert(rows.table(), Postgres.selectList(rows, args));
       }
     }
-    statement.append(picksCodes ? " SELECT unnest(picks) FROM passed" : " SELECT '' FROM passed");
+    statement.append(' ').append(codes.answer());
     return sql.select(statement.toString(), SqlRow::text, args.toArray())
         .map(answer -> !answer.isEmpty() && noteWritten(sql, answer));
   }
 
   private boolean noteWritten(Sql sql, List<String> answer) {
-    if (picksCodes) {
-      wins.replaceCodes(answer);
-    }
+    codes.written(wins, answer);
     ClaimRows.noteMarks(sql, wins);
     return true;
   }
@@ -151,16 +147,13 @@ final class PostgresCommit {
     Collections.addAll(args, assumed.owners().args());
     Collections.addAll(
         args, assumed.versions(), assumed.deadline(), couponIds.get(0), coupon.claims.size());
-    if (picksCodes) {
-      Collections.addAll(args, coupon.units, coupon.units);
-    }
     statement.append(
         CHECK_AND_COUNT_ONE.formatted(
             fenceTable,
             assumed.owners().sumOfVersions(),
             sql.dialect().clockQuery(),
             Locking.waitOrSkip(mayWait).clause(sql),
-            picksCodes ? PickedCodes.RETURNED : ""));
+            codes.alsoReturned(coupon, args)));
   }
 
   private void checkAndCount(Sql sql, String fenceTable) {
@@ -196,7 +189,7 @@ final class PostgresCommit {
         stock.epochs().directEpoch(),
         stock.epochs().opensAt(),
         coupon.units,
-        picksCodes ? null : coupon.soldBefore,
+        codes.requiredSold(coupon),
         Math.max(coupon.madeBefore, sql.floor(Mark.Kind.WINS, stock.couponId())),
         assumed.soleSeller() ? coupon.madeBefore : Long.MAX_VALUE);
   }
@@ -204,11 +197,6 @@ final class PostgresCommit {
   /** Claims are numbered on from the count that the lock found, whoever has sold meanwhile. */
   private void insertClaims() {
     String columns = Postgres.selectList(ClaimRows.numberedFromOne(wins), args);
-    if (picksCodes) {
-      // PickedCodes adds the count, since it needs the plain number to find the code.
-      insert(ClaimRows.NEW, columns);
-      return;
-    }
     if (couponIds.size() == 1) {
       insert(ClaimRows.NEW, columns + " + made");
       return;
@@ -228,16 +216,7 @@ final class PostgresCommit {
         .append(table.name())
         .append(" AS (INSERT INTO ")
         .append(table.name());
-    statement.append(" (").append(table.columnList()).append(") SELECT ");
-    statement.append(picksCodes ? withPicks(table, selectList) : selectList + " FROM passed");
-    statement.append(')');
-  }
-
-  private static String withPicks(Table table, String selectList) {
-    Map<String, String> computed = PickedCodes.computedIn(table);
-    List<String> columns =
-        Lists.transform(table.columns(), name -> computed.getOrDefault(name, name));
-    return "%s FROM passed, (SELECT %s) given (%s)"
-        .formatted(String.join(", ", columns), selectList, table.columnList());
+    statement.append(" (").append(table.columnList()).append(") ");
+    statement.append(codes.newRows(table, selectList)).append(')');
   }
 }
