@@ -46,6 +46,12 @@ public final class Postgres implements Dialect {
   private static final int MAX_STATEMENTS = 256;
 
   /**
+   * A longer statement is prepared and planned anew each time, which costs a round trip. The
+   * client's own limit is 2,048 characters, and many commits of claims are longer.
+   */
+  private static final int MAX_STATEMENT_LENGTH = 64 * 1024;
+
+  /**
    * A sale fills an empty table faster than statistics follow. A plan made in its first second must
    * still suit a million rows, so scans of whole tables are ruled out. Warnings must reach the
    * client, for {@link #watchNotices}.
@@ -122,6 +128,7 @@ public final class Postgres implements Dialect {
         .setProperties(startup)
         .setSslOptions(address.tls())
         .setCachePreparedStatements(!shared)
+        .setPreparedStatementCacheSqlLimit(MAX_STATEMENT_LENGTH)
         .setPreparedStatementCacheMaxSize(MAX_STATEMENTS);
   }
 

@@ -8,6 +8,7 @@ import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Ledgers;
 import io.seckill.model.claim.Ticket;
 import io.seckill.model.coupon.Tally;
+import io.seckill.platform.sql.SqlRow;
 import io.seckill.testing.Databases;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -63,6 +65,26 @@ class WideCommitTest {
                         + each.couponId()
                         + "' ORDER BY 1"))
         .containsExactly(List.of("1", "2"), List.of("1", "2", "3"), List.of("1", "2", "3", "4"));
+    ledger.close().await();
+  }
+
+  /** A commit of many coupons with their events is about this long. */
+  @Test
+  void aLongStatementStaysPreparedOnPostgresql(Vertx vertx) {
+    Ledger ledger = Ledgers.open(vertx, Databases.POSTGRESQL.create(), new SimpleMeterRegistry());
+    String longOne = "SELECT ?::text || '" + "x".repeat(4000) + "'";
+    String count = "SELECT count(*) FROM pg_prepared_statements WHERE length(statement) > 4000";
+
+    List<Long> prepared =
+        ledger
+            .database()
+            .transact(
+                sql ->
+                    sql.select(longOne, SqlRow::text, "y")
+                        .compose(ran -> sql.select(count, SqlRow::bigint)))
+            .await();
+
+    assertThat(prepared).containsExactly(1L);
     ledger.close().await();
   }
 }
