@@ -3,7 +3,7 @@ package io.seckill.eligibility.store;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Ascii;
-import io.seckill.ledger.claims.Owners;
+import io.seckill.ledger.stock.IndexPart;
 import io.seckill.platform.sql.Database;
 import io.seckill.platform.sql.Postgres;
 import io.seckill.platform.sql.SqlRow;
@@ -26,7 +26,7 @@ public final class Spellings {
       SELECT buyer_id FROM generate_series(0, %s) o_part,
         LATERAL (SELECT buyer_id FROM claims WHERE %s = o_part AND buyer_id >= ? ORDER BY buyer_id LIMIT 1) firsts
       ORDER BY buyer_id LIMIT 1"""
-          .formatted(Owners.PARTS - 1, Owners.part("coupon_id"));
+          .formatted(IndexPart.COUNT - 1, IndexPart.OF_ROW);
 
   private final Database database;
   private final String seek;

@@ -20,6 +20,7 @@ import static io.seckill.ledger.claims.ClaimColumn.STATUS;
 import static io.seckill.ledger.claims.ClaimColumn.VERSION;
 
 import com.google.common.base.Joiner;
+import io.seckill.ledger.stock.StockRow;
 import io.seckill.model.claim.Claim;
 import io.seckill.model.claim.Origin;
 import io.seckill.model.claim.Status;
@@ -47,7 +48,8 @@ public final class ClaimRows {
   static final Table NEW =
       Table.of(
           "claims",
-          ClaimColumn.declared(ClaimColumn.OF_NEW) + ", committed_at bigint, number bigint");
+          ClaimColumn.declared(ClaimColumn.OF_NEW)
+              + ", part int, committed_at bigint, number bigint");
 
   private static final Table MOVED =
       Table.of("claims", ClaimColumn.declared(ClaimColumn.OF_MOVED)).replacingBy("id");
@@ -124,15 +126,18 @@ public final class ClaimRows {
     for (NewClaims.OfCoupon coupon : claims.byCoupon()) {
       long number = countBefore.applyAsLong(coupon);
       for (StoredClaim claim : coupon.claims) {
-        rows.add(newRow(claim, ++number, claims.now()));
+        rows.add(newRow(claim, coupon.stock, ++number, claims.now()));
       }
     }
     return new Rows(NEW, rows);
   }
 
-  static @Nullable Object[] newRow(StoredClaim claim, long number, Instant now) {
+  static @Nullable Object[] newRow(StoredClaim claim, StockRow stock, long number, Instant now) {
     return Sql.with(
-        ClaimColumn.row(ClaimColumn.OF_NEW, claim), committedAt(claim.claim(), now), number);
+        ClaimColumn.row(ClaimColumn.OF_NEW, claim),
+        stock.part(),
+        committedAt(claim.claim(), now),
+        number);
   }
 
   /**

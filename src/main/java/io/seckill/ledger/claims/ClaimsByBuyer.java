@@ -1,6 +1,7 @@
 package io.seckill.ledger.claims;
 
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.stream.Collectors.toSet;
 
 import io.seckill.ledger.stock.StockRow;
 import io.seckill.ledger.stock.StockRows;
@@ -13,16 +14,19 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Some buyers' claims, and the rows of the coupons that they are on. */
 public final class ClaimsByBuyer {
   private final Map<String, List<StoredClaim>> storedClaims = new HashMap<>();
   private final Map<String, StockRow> stocks = new HashMap<>();
   private final long versions;
+  private final Set<String> couponIds;
 
   public ClaimsByBuyer(List<StoredClaim> found) {
     found.forEach(storedClaim -> of(storedClaim).add(storedClaim));
     versions = found.stream().mapToLong(storedClaim -> storedClaim.claim().version()).sum();
+    couponIds = found.stream().map(storedClaim -> storedClaim.claim().couponId()).collect(toSet());
   }
 
   /** The buyers' claims on this coupon, or on all if a campaign's limits need them. */
@@ -81,6 +85,11 @@ public final class ClaimsByBuyer {
       }
     }
     return counted;
+  }
+
+  /** The coupons of the claims that were read. */
+  public Set<String> couponIds() {
+    return couponIds;
   }
 
   /** The sum of the versions that were read. Any new claim or move among them raises it. */

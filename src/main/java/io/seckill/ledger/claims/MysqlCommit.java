@@ -100,7 +100,7 @@ final class MysqlCommit {
     List<@Nullable Object> values = new ArrayList<>();
     int number = 0;
     for (StoredClaim claim : coupon.claims) {
-      @Nullable Object[] row = ClaimRows.newRow(claim, ++number, wins.now());
+      @Nullable Object[] row = ClaimRows.newRow(claim, coupon.stock, ++number, wins.now());
       values.add(Arrays.asList(row).subList(0, row.length - 1));
       values.add(number);
     }

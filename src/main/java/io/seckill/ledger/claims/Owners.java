@@ -2,6 +2,7 @@ package io.seckill.ledger.claims;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import io.seckill.ledger.stock.IndexPart;
 import io.seckill.platform.sql.Dialect;
 import io.seckill.platform.sql.Postgres;
 import io.seckill.platform.sql.Sql;
@@ -14,10 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds claims by their buyers.
  *
- * <p>Buyers come in no order, so a sale writes all over the unique index of claims by buyer. On
- * PostgreSQL that index is therefore cut into parts by a hash of the coupon, and a sale touches
- * only one. More parts would slow a read of a buyer's claims on all coupons, which seeks in each.
- * The queries here say where to seek, since a plan made on an empty table would scan a whole part.
+ * <p>On PostgreSQL the index of claims by buyer is cut into {@linkplain IndexPart parts}. The
+ * queries here say where to seek, since a plan made on an empty table would scan a whole part.
  *
  * @param from follows {@code FROM}, and gives rows of {@code claims}. It may give those of other
  *     pairings of the buyers and coupons too, but the same ones each time.
@@ -28,12 +27,13 @@ public record Owners(String from, @Nullable Object[] args) {
 
   public static final Owners NOBODY = new Owners("claims WHERE 1 = 0", Sql.row());
 
-  public static final int PARTS = 8;
-
   private static final String SEEK =
       "%s, LATERAL (SELECT * FROM claims WHERE "
-          + part("coupon_id")
+          + IndexPart.OF_ROW
           + " = %s AND buyer_id = o_buyer%s OFFSET 0) claims";
+
+  private static final String PART_OF_COUPON =
+      "(SELECT " + IndexPart.OF_ROW + " FROM stocks WHERE coupon_id = %s)";
 
   /** CONCAT keeps the planner off the coupon's index, which looks as good on an empty table. */
   private static final String ON_COUPONS = " AND CONCAT(coupon_id) IN (?)";
@@ -41,22 +41,29 @@ public record Owners(String from, @Nullable Object[] args) {
   private static final String PAIRS =
       SEEK.formatted(
           "(SELECT unnest(?::text[]) AS o_buyer, unnest(?::text[]) AS o_coupon) o",
-          part("o_coupon"),
+          PART_OF_COUPON.formatted("o_coupon"),
           " AND CONCAT(coupon_id) = o_coupon");
 
   private static final String ON_ONE_COUPON =
-      SEEK.formatted("unnest(?::text[]) o_buyer", part("?"), " AND CONCAT(coupon_id) = ?");
+      SEEK.formatted(
+          "unnest(?::text[]) o_buyer", PART_OF_COUPON.formatted("?"), " AND CONCAT(coupon_id) = ?");
+
+  private static final String IN_CAMPAIGNS =
+      SEEK.formatted(
+          """
+          (SELECT array_agg(DISTINCT %s) AS o_parts, array_agg(coupon_id) AS o_coupons
+            FROM (SELECT part, coupon_id FROM stocks WHERE campaign_id IN (?)
+              UNION ALL SELECT part, coupon_id FROM stocks WHERE coupon_id IN (?)) coupons) o,
+          unnest(o_parts) o_part, unnest(?::text[]) o_buyer"""
+              .formatted(IndexPart.OF_ROW),
+          "o_part",
+          " AND CONCAT(coupon_id) = ANY(o_coupons)");
 
   private static final String EVERY_PART =
-      "generate_series(0, " + (PARTS - 1) + ") o_part, unnest(?::text[]) o_buyer";
+      "generate_series(0, " + (IndexPart.COUNT - 1) + ") o_part, unnest(?::text[]) o_buyer";
 
   private static final String ANYWHERE = SEEK.formatted(EVERY_PART, "o_part", "");
   private static final String AMONG = SEEK.formatted(EVERY_PART, "o_part", ON_COUPONS);
-
-  /** The expression that the index {@code claims_by_owner} begins with. */
-  public static String part(String couponId) {
-    return "(hashtext(" + couponId + ") & " + (PARTS - 1) + ")";
-  }
 
   public static Owners of(Dialect dialect, Collection<Pair> pairs) {
     List<Pair> distinct = ImmutableSet.copyOf(pairs).asList();
@@ -76,6 +83,18 @@ public record Owners(String from, @Nullable Object[] args) {
     return dialect instanceof Postgres
         ? new Owners(ON_ONE_COUPON, Sql.row(new HashSet<>(buyerIds), couponId, couponId))
         : among(dialect, buyerIds, Set.of(couponId));
+  }
+
+  /**
+   * On the coupons that are in these campaigns when the query runs, and on {@code couponIds}. A
+   * coupon can leave its campaign. So to check an earlier read, name the coupons that it found
+   * claims on. Otherwise a claim that drops out could hide a new one in the sum of versions.
+   */
+  public static Owners inCampaigns(
+      Dialect dialect, Collection<String> buyerIds, Set<String> campaigns, Set<String> couponIds) {
+    return dialect instanceof Postgres
+        ? new Owners(IN_CAMPAIGNS, Sql.row(campaigns, couponIds, new HashSet<>(buyerIds)))
+        : anywhere(dialect, buyerIds);
   }
 
   public static Owners anywhere(Dialect dialect, Collection<String> buyerIds) {

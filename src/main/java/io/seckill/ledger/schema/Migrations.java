@@ -2,6 +2,7 @@ package io.seckill.ledger.schema;
 
 import static io.vertx.core.Future.failedFuture;
 
+import com.google.common.collect.ObjectArrays;
 import com.google.common.reflect.Reflection;
 import io.seckill.platform.sql.DatabaseAddress;
 import io.seckill.platform.sql.Dialect;
@@ -21,6 +22,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -60,6 +62,7 @@ public final class Migrations {
   private static final String HISTORY = "seckill_migrations";
   private static final int TRIES = 4;
   private static final long PAUSE_MILLIS = 300;
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(5);
 
   private Migrations() {}
 
@@ -110,10 +113,18 @@ public final class Migrations {
   }
 
   private static MigrateResult migrate(DatabaseAddress host) throws SQLException {
+    try (MigrationProgress progress = new MigrationProgress(host, PROGRESS_EVERY, LOG::info)) {
+      return migrate(host, progress);
+    }
+  }
+
+  static MigrateResult migrate(DatabaseAddress host, MigrationProgress progress)
+      throws SQLException {
     String url = host.dialect().jdbcUrl(host);
     String user = host.server().getUser();
     String password = host.server().getPassword();
     FluentConfiguration flyway = flyway(host.dialect());
+    flyway.callbacks(ObjectArrays.concat(flyway.getCallbacks(), progress));
     if (!host.dialect().sharesSessions()) {
       return flyway.dataSource(url, user, password).load().migrate();
     }
@@ -149,7 +160,7 @@ public final class Migrations {
         : new Callback[] {fence};
   }
 
-  private static Connection connect(DatabaseAddress host) throws SQLException {
+  static Connection connect(DatabaseAddress host) throws SQLException {
     return DriverManager.getConnection(
         host.dialect().jdbcUrl(host), host.server().getUser(), host.server().getPassword());
   }

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.seckill.ledger.claims.ClaimRules;
 import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.ledger.claims.ClaimsByBuyer;
@@ -81,7 +82,7 @@ final class Settlement implements OptimisticBatches.Decided {
    * A request whose coupon is not among {@code stocks} is refused as not found.
    *
    * @param campaigns the campaigns whose limits can be judged. If there are any, {@code held} has
-   *     the buyers' claims on all coupons.
+   *     the buyers' claims on all of their coupons.
    */
   Settlement(
       List<Request> requests,
@@ -118,8 +119,8 @@ final class Settlement implements OptimisticBatches.Decided {
             ? succeededFuture(campaigns)
             : StockRows.lockCampaigns(sql, campaigns, locking);
     Future<Map<String, StockRow>> stocks = StockRows.read(sql, couponIds, locking);
-    Future<ClaimsByBuyer> claims =
-        ClaimsByBuyer.read(sql, owners(sql.dialect(), requests, campaigns), !campaigns.isEmpty());
+    Owners owners = owners(sql.dialect(), requests, campaigns, couponIds);
+    Future<ClaimsByBuyer> claims = ClaimsByBuyer.read(sql, owners, !campaigns.isEmpty());
     return Future.all(locked, stocks, claims)
         .map(read -> new Reading(requests, stocks.result(), claims.result(), locked.result()));
   }
@@ -130,19 +131,20 @@ final class Settlement implements OptimisticBatches.Decided {
     return couponIds;
   }
 
-  private static Owners owners(Dialect dialect, List<Request> requests, Set<String> campaigns) {
-    String first = requests.get(0).couponId();
-    if (campaigns.isEmpty() && !requests.stream().allMatch(each -> each.couponId().equals(first))) {
-      return Owners.of(
-          dialect,
-          Lists.transform(
-              requests, each -> new Owners.Pair(each.ticket().buyerId(), each.couponId())));
+  /** {@code couponIds} are those of the requests, and perhaps others of the campaigns. */
+  private static Owners owners(
+      Dialect dialect, List<Request> requests, Set<String> campaigns, Set<String> couponIds) {
+    List<String> buyerIds = Lists.transform(requests, each -> each.ticket().buyerId());
+    if (!campaigns.isEmpty()) {
+      return Owners.inCampaigns(dialect, buyerIds, campaigns, couponIds);
+    }
+    if (couponIds.size() == 1) {
+      return Owners.of(dialect, buyerIds, requests.get(0).couponId(), false);
     }
     return Owners.of(
         dialect,
-        Lists.transform(requests, each -> each.ticket().buyerId()),
-        first,
-        !campaigns.isEmpty());
+        Lists.transform(
+            requests, each -> new Owners.Pair(each.ticket().buyerId(), each.couponId())));
   }
 
   private Decision decide(Request request, StockRow stock) {
@@ -209,7 +211,8 @@ final class Settlement implements OptimisticBatches.Decided {
 
   /** What must still hold at the commit, if the batch was decided without locks. */
   ClaimWriter.Assumptions assumptions(Dialect dialect, boolean soleSeller) {
-    Owners owners = owners(dialect, requests, campaigns);
+    Owners owners =
+        owners(dialect, requests, campaigns, Sets.union(couponIds(requests), held.couponIds()));
     return new ClaimWriter.Assumptions(owners, held.versions(), deadline(), campaigns, soleSeller);
   }
 

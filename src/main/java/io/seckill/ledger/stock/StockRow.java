@@ -34,7 +34,7 @@ public final class StockRow {
       valid_from bigint, valid_until bigint, sold int, sold_elsewhere int, made bigint,
       died bigint, released bigint, sold_out_at bigint,
       campaign_id text, campaign_limit int, campaign_daily_limit int, campaign_zone text,
-      reclaim boolean, valid_seconds int, valid_until_set_at bigint, access_edit bigint,
+      reclaim boolean, valid_seconds int, valid_until_set_at bigint, access_edit bigint, part int,
       """
                   + CodeSupply.COLUMNS
                   + ", "
@@ -68,6 +68,7 @@ public final class StockRow {
   private @Nullable Integer validSeconds;
   private @Nullable Instant validUntilSetAt;
   private long accessEdit;
+  private @Nullable Integer part;
 
   /** The first epoch is the time, so that a shelf left by another ledger never looks current. */
   public StockRow(String couponId, Terms terms, @Nullable CampaignTerms campaign, Instant now) {
@@ -110,6 +111,7 @@ public final class StockRow {
     validSeconds = row.integerOrNull();
     validUntilSetAt = row.timeOrNull();
     accessEdit = row.bigint();
+    part = row.integerOrNull();
     codes = new CodeSupply(row);
     line = new LineState(row);
     epochs = new Epochs(row, ledgerOnly());
@@ -142,7 +144,8 @@ public final class StockRow {
             reclaim,
             validSeconds,
             SqlRow.millis(validUntilSetAt),
-            accessEdit),
+            accessEdit,
+            part),
         codes.row(),
         line.row(rules.closesAt()),
         epochs.row());
@@ -251,6 +254,11 @@ public final class StockRow {
     return campaignLimits == null ? null : campaignId;
   }
 
+  /** The {@link IndexPart} that its claims store; null if they store none. */
+  public @Nullable Integer part() {
+    return part;
+  }
+
   /** Whether the sale was over when the row was read. */
   public boolean ended() {
     return rules.closesAt() != null && !epochs.readAt().isBefore(rules.closesAt());
@@ -325,6 +333,9 @@ public final class StockRow {
     codes.revise(terms.codes());
     campaignId = terms.campaignId();
     campaignLimits = terms.limitsIn(campaign);
+    if (made == 0) {
+      part = IndexPart.toStore(limitingCampaign());
+    }
     line.revise(terms);
     holdIfLedgerOnly(now);
     noteSoldOut(now);

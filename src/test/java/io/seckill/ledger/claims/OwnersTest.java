@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.seckill.ledger.Jdbc;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Ledgers;
+import io.seckill.ledger.stock.IndexPart;
 import io.seckill.model.claim.Ticket;
 import io.seckill.model.coupon.Tally;
 import io.seckill.platform.sql.Dialect;
@@ -14,6 +15,7 @@ import io.seckill.testing.Databases;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -54,6 +56,8 @@ class OwnersTest {
     for (Owners owners :
         List.of(
             Owners.of(dialect, buyers, "sale", false),
+            Owners.of(dialect, buyers.stream().map(id -> new Owners.Pair(id, "sale")).toList()),
+            Owners.inCampaigns(dialect, buyers, Set.of("fair"), Set.of("sale")),
             Owners.anywhere(dialect, buyers),
             Owners.among(dialect, buyers, List.of("sale", "other")))) {
       String explain = postgres ? "EXPLAIN SELECT " : "EXPLAIN FORMAT=JSON SELECT ";
@@ -76,8 +80,8 @@ class OwnersTest {
       coupon = Ledgers.put(ledger, "sale-" + n, "\"totalStock\": 1");
       sell("ann");
     }
-    assertThat(Jdbc.run(url, "SELECT DISTINCT " + Owners.part("coupon_id") + " FROM claims"))
-        .hasSize(Owners.PARTS);
+    assertThat(Jdbc.run(url, "SELECT DISTINCT " + IndexPart.OF_ROW + " FROM claims"))
+        .hasSize(IndexPart.COUNT);
     assertThat(ledger.claimReads().of("ann", null).await()).hasSize(30);
   }
 

@@ -12,11 +12,17 @@ final class Uncommitted {
 
   /** Decides the requests on a read without locks, and commits nothing. */
   static Settlement decide(Ledger ledger, List<Settlement.Request> requests) {
+    return decide(ledger, requests, Set.of());
+  }
+
+  /** As above, under the limits of these campaigns. */
+  static Settlement decide(
+      Ledger ledger, List<Settlement.Request> requests, Set<String> campaigns) {
     return ledger
         .database()
         .transact(
             sql ->
-                Settlement.read(sql, requests, Set.of(), Locking.NONE)
+                Settlement.read(sql, requests, campaigns, Locking.NONE)
                     .compose(
                         reading -> reading.decide(sql, new UploadedCodes(), Clock.systemUTC())))
         .await();
