@@ -62,7 +62,7 @@ public final class Migrations {
   private static final String HISTORY = "seckill_migrations";
   private static final int TRIES = 4;
   private static final long PAUSE_MILLIS = 300;
-  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(5);
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(3);
 
   private Migrations() {}
 
