@@ -11,6 +11,7 @@
 
   <properties>
     <tests.excluded>distribution,long</tests.excluded>
+    <tests.forks>3</tests.forks>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <accp.platform>linux-x86_64</accp.platform>
@@ -385,8 +386,8 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>${tests.excluded}</excludedGroups>
-              <!-- Most tests wait for leases and rounds, so two JVMs, each with its own servers, overlap. -->
-              <forkCount>2</forkCount>
+              <!-- Most tests wait for leases and rounds, so several JVMs, each with its own servers, overlap. -->
+              <forkCount>${tests.forks}</forkCount>
               <runOrder>reversealphabetical</runOrder>
             </configuration>
           </execution>
@@ -603,6 +604,8 @@
       <properties>
         <groups>long</groups>
         <tests.excluded>distribution</tests.excluded>
+        <!-- The browsers and the drills keep the cores busy. -->
+        <tests.forks>2</tests.forks>
       </properties>
     </profile>
 

@@ -21,9 +21,11 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class MonitoringTest {
   private static final Path ALERTS = Path.of("conf/prometheus/alerts.yml");
   private static final Path ALERT_TESTS = Path.of("conf/prometheus/alerts.test.yml");

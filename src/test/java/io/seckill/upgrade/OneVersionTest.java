@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * What migration V11 does for the releases before it. {@code loadtest/check-upgrade} shows the same
  * with the real releases left running.
  */
+@Tag("long")
 class OneVersionTest {
   private static final List<String> NO_SUCH_COLUMN_OR_TABLE =
       List.of("42703", "42S22", "42P01", "42S02");

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>On PostgreSQL the index of claims by buyer is cut into {@linkplain IndexPart parts}. The
  * queries here say where to seek, since a plan made on an empty table would scan a whole part.
  *
- * @param from follows {@code FROM}, and gives rows of {@code claims}. It may give those of other
- *     pairings of the buyers and coupons too, but the same ones each time.
+ * @param from follows {@code FROM}, and gives rows of {@code claims}. It may also give these
+ *     buyers' claims on other coupons than those asked for.
  */
 public record Owners(String from, @Nullable Object[] args) {
   /** A buyer's claims on one coupon. */
@@ -52,7 +52,7 @@ public record Owners(String from, @Nullable Object[] args) {
       SEEK.formatted(
           """
           (SELECT array_agg(DISTINCT %s) AS o_parts, array_agg(coupon_id) AS o_coupons
-            FROM (SELECT part, coupon_id FROM stocks WHERE campaign_id IN (?)
+            FROM (SELECT part, coupon_id FROM stocks WHERE campaign_id IN (?) AND campaign_zone IS NOT NULL
               UNION ALL SELECT part, coupon_id FROM stocks WHERE coupon_id IN (?)) coupons) o,
           unnest(o_parts) o_part, unnest(?::text[]) o_buyer"""
               .formatted(IndexPart.OF_ROW),
@@ -86,8 +86,10 @@ public record Owners(String from, @Nullable Object[] args) {
   }
 
   /**
-   * On the coupons that are in these campaigns when the query runs, and on {@code couponIds}. A
-   * coupon can leave its campaign. So to check an earlier read, name the coupons that it found
+   * On the coupons that count toward these campaigns' limits when the query runs, and on {@code
+   * couponIds}. On MySQL, where it costs no more, it gives the buyers' claims on all coupons.
+   *
+   * <p>A coupon can leave its campaign. So to check an earlier read, name the coupons that it found
    * claims on. Otherwise a claim that drops out could hide a new one in the sum of versions.
    */
   public static Owners inCampaigns(

@@ -45,7 +45,7 @@ final class MigrationProgress implements Callback, AutoCloseable {
     Step current = step;
     log.accept(
         current == null
-            ? "Waiting to read the database's schema, which another instance may be migrating"
+            ? "Still checking the database's schema. That waits for any other instance that migrates it"
             : "Migration V%s of V%d has run for %d s%s"
                 .formatted(
                     current.version(),

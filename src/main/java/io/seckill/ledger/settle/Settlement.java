@@ -131,7 +131,7 @@ final class Settlement implements OptimisticBatches.Decided {
     return couponIds;
   }
 
-  /** {@code couponIds} are those of the requests, and perhaps others of the campaigns. */
+  /** {@code couponIds} are those of the requests, and any on which an earlier read found claims. */
   private static Owners owners(
       Dialect dialect, List<Request> requests, Set<String> campaigns, Set<String> couponIds) {
     List<String> buyerIds = Lists.transform(requests, each -> each.ticket().buyerId());
@@ -211,6 +211,8 @@ final class Settlement implements OptimisticBatches.Decided {
 
   /** What must still hold at the commit, if the batch was decided without locks. */
   ClaimWriter.Assumptions assumptions(Dialect dialect, boolean soleSeller) {
+    // The coupons of the claims that were read are named, since one may leave its campaign
+    // meanwhile.
     Owners owners =
         owners(dialect, requests, campaigns, Sets.union(couponIds(requests), held.couponIds()));
     return new ClaimWriter.Assumptions(owners, held.versions(), deadline(), campaigns, soleSeller);

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * and a sale touches only one. More parts would slow a read of a buyer's claims on all coupons,
  * which seeks in each.
  *
- * <p>A hash of the coupon's id picks the part, unless the coupon's row names one. The coupons of a
- * campaign with limits all name the same, so that checking those limits takes one seek. Each claim
- * copies its coupon's part, so the part must not change once the coupon has a claim.
+ * <p>A hash of the coupon's id picks the part, unless the coupon's row names one. Coupons that
+ * count toward one campaign's limits are given the same part, so that checking those limits takes
+ * one seek. Each claim copies its coupon's part. A coupon that already has claims therefore keeps
+ * its part, and the check seeks there too.
  */
 public final class IndexPart {
   public static final int COUNT = 8;

@@ -333,6 +333,7 @@ public final class StockRow {
     codes.revise(terms.codes());
     campaignId = terms.campaignId();
     campaignLimits = terms.limitsIn(campaign);
+    // Claims in the old part could no longer be found, so the part is fixed by the first claim.
     if (made == 0) {
       part = IndexPart.toStore(limitingCampaign());
     }

@@ -31,8 +31,10 @@ public final class DirectSale {
    */
   private static final Batcher.Bounds BATCHES = new Batcher.Bounds(2048, 20_000, 50);
 
-  /** After this many batches in a row without a win, the batches are spaced. */
-  private static final int IDLE_AFTER_BATCHES = 4;
+  /**
+   * Until this long after the last win, every retry and refusal may still cost a read of its own.
+   */
+  private static final long IDLE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** A direct request is never pending. Past this it gets 503, and its retry finds any win. */
   private static final long TIMEOUT_MILLIS = 2000;
@@ -43,7 +45,8 @@ public final class DirectSale {
   private final Function<Attempt, Future<Outcome>> again;
   private final Gate gate;
   private final Batcher<Attempt, Future<Outcome>> batches;
-  private int batchesUntilIdle = IDLE_AFTER_BATCHES;
+  private long sellingUntil;
+  private boolean idle;
 
   public DirectSale(
       String couponId,
@@ -56,7 +59,8 @@ public final class DirectSale {
     this.again = again;
     gate = new Gate(this::pollLedger, () -> 0, parts.nanoTime());
     batches = new Batcher<>(parts.loop(), BATCHES, attempts -> succeededFuture(sell(attempts)));
-    batches.spaceOnlyWhile(() -> batchesUntilIdle == 0);
+    batches.spaceOnlyWhile(() -> idle);
+    sellingUntil = parts.now() + IDLE_AFTER_NANOS;
   }
 
   public @Nullable ErrorCode refusal(int fingerprint, int quantity, long now) {
@@ -94,15 +98,16 @@ public final class DirectSale {
   }
 
   private void noteWins(List<Decision> decisions) {
-    batchesUntilIdle = Math.max(0, batchesUntilIdle - 1);
+    long now = parts.now();
     for (Decision decision : decisions) {
       if (decision instanceof Decision.Confirmed || decision instanceof Decision.Opening) {
-        batchesUntilIdle = IDLE_AFTER_BATCHES;
+        sellingUntil = now + IDLE_AFTER_NANOS;
       } else if (decision instanceof Decision.Refused refusal
           && refusal.code() == ErrorCode.SOLD_OUT) {
-        batchesUntilIdle = 0;
+        sellingUntil = now;
       }
     }
+    idle = sellingUntil - now <= 0;
   }
 
   private Future<Outcome> answer(Attempt attempt, Decision decision) {

@@ -98,13 +98,17 @@ class CampaignPartsTest {
 
   /** Otherwise a shop's returning buyers would make every batch read first. */
   @Test
-  void claimsOutsideTheCampaignAreNotRead() {
+  void claimsThatDoNotCountTowardTheLimitAreNotRead() {
     campaign("fair", 1);
     put("wanted", "fair");
     for (int n = 0; n < 3 * COUPONS; n++) {
       put("c" + n, null);
       sell("c" + n, "ann");
     }
+    Ledgers.put(
+        ledger,
+        "c0",
+        "\"totalStock\": 9, \"campaignId\": \"fair\", \"countsTowardCampaign\": false");
 
     assertThat(decide("wanted", "ann").knewBuyers()).isFalse();
   }

@@ -24,12 +24,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The old primary is a second server, and the new one is the shared one. */
+@Tag("long")
 class SwitchoverTest {
   /** With 200 ms between them, they span the 3 s within which writes must resume. */
   private static final int TRIES = 15;

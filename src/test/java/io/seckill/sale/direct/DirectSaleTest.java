@@ -13,7 +13,7 @@ class DirectSaleTest {
    * them rarer, so the bound needs no margin for that.
    */
   @Test
-  void retriesRightAfterTheLastWinAreSpacedAfterAFewBatches() {
+  void retriesAreSpacedSoonAfterTheLastWin() {
     try (Shop shop = new Shop("SECKILL_HTTP_LOOPS=1")) {
       Instance gateway = shop.start();
       String coupon = gateway.coupon(50, "\"reclaim\": false");
@@ -21,12 +21,14 @@ class DirectSaleTest {
         assertThat(gateway.claim(coupon, "b" + n).status()).isEqualTo(201);
       }
 
-      Stopwatch time = Stopwatch.createStarted();
-      for (int n = 0; n < 25; n++) {
-        assertThat(gateway.claim(coupon, "b" + n).status()).isEqualTo(200);
+      Stopwatch sinceLastWin = Stopwatch.createStarted();
+      int lateBatches = 0;
+      for (long millis = 0; millis < 250; millis = sinceLastWin.elapsed().toMillis()) {
+        assertThat(gateway.claim(coupon, "b0").status()).isEqualTo(200);
+        lateBatches += millis < 100 ? 0 : 1;
       }
 
-      assertThat(time.elapsed().toMillis()).as("20 pauses of 50 ms").isGreaterThan(950);
+      assertThat(lateBatches).as("batches from 100 to 250 ms after the last win").isLessThan(8);
     }
   }
 }
