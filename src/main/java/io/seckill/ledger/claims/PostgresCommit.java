@@ -7,7 +7,7 @@ import io.seckill.ledger.stock.StockRows;
 import io.seckill.platform.sql.Database;
 import io.seckill.platform.sql.Locking;
 import io.seckill.platform.sql.Mark;
-import io.seckill.platform.sql.Postgres;
+import io.seckill.platform.sql.PostgresArrays;
 import io.seckill.platform.sql.Rows;
 import io.seckill.platform.sql.Sql;
 import io.seckill.platform.sql.SqlRow;
@@ -126,7 +126,7 @@ final class PostgresCommit {
     insertClaims();
     for (Rows rows : companions) {
       if (!rows.isEmpty()) {
-        insert(rows.table(), Postgres.selectList(rows, args));
+        insert(rows.table(), PostgresArrays.selectList(rows, args));
       }
     }
     statement.append(' ').append(codes.answer());
@@ -159,7 +159,8 @@ final class PostgresCommit {
   private void checkAndCount(Sql sql, String fenceTable) {
     args.add(couponIds.size());
     String coupons =
-        Postgres.selectList(Rows.of(ASSUMED, wins.byCoupon(), each -> assumedOf(sql, each)), args);
+        PostgresArrays.selectList(
+            Rows.of(ASSUMED, wins.byCoupon(), each -> assumedOf(sql, each)), args);
     args.add(couponIds.size());
     Collections.addAll(args, assumed.owners().args());
     List<Integer> units = new ArrayList<>();
@@ -196,7 +197,7 @@ final class PostgresCommit {
 
   /** Claims are numbered on from the count that the lock found, whoever has sold meanwhile. */
   private void insertClaims() {
-    String columns = Postgres.selectList(ClaimRows.numberedFromOne(wins), args);
+    String columns = PostgresArrays.selectList(ClaimRows.numberedFromOne(wins), args);
     if (couponIds.size() == 1) {
       insert(ClaimRows.NEW, columns + " + made");
       return;

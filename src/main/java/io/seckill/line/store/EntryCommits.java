@@ -17,6 +17,7 @@ import io.seckill.platform.sql.BatchFaults;
 import io.seckill.platform.sql.Database;
 import io.seckill.platform.sql.Locking;
 import io.seckill.platform.sql.Postgres;
+import io.seckill.platform.sql.PostgresArrays;
 import io.seckill.platform.sql.Rows;
 import io.seckill.platform.sql.Sql;
 import io.seckill.platform.sql.SqlRow;
@@ -135,7 +136,7 @@ final class EntryCommits
       Rows rows =
           Rows.of(
               EntryRow.NEW, entries, entry -> Sql.with(entry.firstCells(), entry.number() - last));
-      String columns = Postgres.selectList(rows, args);
+      String columns = PostgresArrays.selectList(rows, args);
       args.add(couponId);
       return sql.update(
           INSERT + "SELECT " + columns + " + (SELECT entered FROM stocks WHERE coupon_id = ?)",
