@@ -26,10 +26,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/**
- * {@code GET} and {@code HEAD} of coupons' and campaigns' pages. One instance serves every event
- * loop.
- */
+/** {@code GET} and {@code HEAD} of coupons' and campaigns' pages. Each event loop has its own. */
 public final class PageRoutes {
   private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
   private static final Pattern GZIP_REFUSED =
@@ -46,6 +43,7 @@ public final class PageRoutes {
   private static final int ID_BYTES = 256;
 
   private final Catalog catalog;
+  private final WaitingListings<Rendered> waiting = new WaitingListings<>();
 
   public PageRoutes(Catalog catalog) {
     this.catalog = catalog;
@@ -79,15 +77,16 @@ public final class PageRoutes {
   /** The work on a listing grows with its ids, so both halves of a long one give way to claims. */
   public void many(HttpServerRequest request) {
     // The ids are parsed only in the request's turn, so a request that is shed costs little.
-    int idsAtMost = 1 + MAY_SEPARATE_IDS.countIn(Strings.nullToEmpty(request.query()));
+    String query = Strings.nullToEmpty(request.query());
+    int idsAtMost = 1 + MAY_SEPARATE_IDS.countIn(query);
     Supplier<Future<Void>> turn =
         idsAtMost > FEW_IDS
             ? () -> Peer.of(request).turn(ID_BYTES * idsAtMost)
             : Future::succeededFuture;
-    succeededFuture(request)
-        .compose(asked -> turn.get())
-        .compose(first -> catalog.list(ids(request)))
-        .compose(pages -> turn.get().map(second -> pages.get()))
+    Supplier<Future<Rendered>> build =
+        () -> catalog.list(ids(request)).compose(pages -> turn.get().map(second -> pages.get()));
+    succeededFuture(query)
+        .compose(asked -> waiting.answer(asked, turn, build))
         .onComplete(listing -> send(request, listing), failure -> Problems.send(request, failure));
   }
 
