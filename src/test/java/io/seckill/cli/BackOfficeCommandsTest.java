@@ -48,7 +48,7 @@ class BackOfficeCommandsTest {
               + Files.writeString(folder.resolve("b.csv"), "User ID\n张三\nann\n");
       assertThat(run(cancel + " --dry-run")).contains("1 of 2 claims to cancel, 2 buyers to block");
       assertThat(run(cancel)).contains("already_cancelled", "1 of 2 claims cancelled");
-      assertThat(run("erase 张三")).startsWith("Erased from 1 claim");
+      assertThat(run("erase 张三")).startsWith("Erased from 1 claim and");
       assertThat(run("report --campaign=d")).contains("ISSUED", "days in Asia/Shanghai");
       assertThat(run("report --csv")).startsWith("\uFEFFday,couponId,issued");
       run("claims export --campaign=d -o " + folder.resolve("all.csv"));

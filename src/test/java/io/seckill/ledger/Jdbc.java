@@ -1,5 +1,7 @@
 package io.seckill.ledger;
 
+import io.seckill.ledger.schema.Migrations;
+import io.seckill.platform.sql.DatabaseAddress;
 import io.seckill.tools.servers.SqlServer;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -7,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /** What an administrator does to a database, past the gateway. */
 public final class Jdbc {
@@ -29,6 +32,20 @@ public final class Jdbc {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** The one host that the URL names. */
+  public static DatabaseAddress host(String url) {
+    DatabaseAddress address = DatabaseAddress.parse(url, null);
+    return address.at(address.server(), false);
+  }
+
+  /** The gateway's own migrations, set up to run on this database. */
+  public static FluentConfiguration flyway(String url) {
+    DatabaseAddress host = host(url);
+    return Migrations.flyway(host.dialect())
+        .dataSource(
+            host.dialect().jdbcUrl(host), host.server().getUser(), host.server().getPassword());
   }
 
   public static String name(String url) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seckill.ledger.Jdbc;
-import io.seckill.platform.sql.DatabaseAddress;
 import io.seckill.testing.Databases;
 import io.seckill.tools.servers.SqlServer;
 import java.sql.Connection;
@@ -74,25 +73,14 @@ class SlowMigrationTest {
 
   private MigrateResult migrate(String url) throws SQLException {
     try (MigrationProgress progress =
-        new MigrationProgress(host(url), Duration.ofMillis(100), log::add)) {
-      return Migrations.migrate(host(url), progress);
+        new MigrationProgress(Jdbc.host(url), Duration.ofMillis(100), log::add)) {
+      return Migrations.migrate(Jdbc.host(url), progress);
     }
   }
 
   private static String atV23(Databases kind) {
     String url = kind.create();
-    DatabaseAddress host = host(url);
-    Migrations.flyway(host.dialect())
-        .dataSource(
-            host.dialect().jdbcUrl(host), host.server().getUser(), host.server().getPassword())
-        .target("23")
-        .load()
-        .migrate();
+    Jdbc.flyway(url).target("23").load().migrate();
     return url;
-  }
-
-  private static DatabaseAddress host(String url) {
-    DatabaseAddress address = DatabaseAddress.parse(url, null);
-    return address.at(address.server(), false);
   }
 }

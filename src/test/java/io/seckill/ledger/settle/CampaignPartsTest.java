@@ -7,7 +7,6 @@ import io.seckill.coupons.store.CampaignEdits;
 import io.seckill.ledger.Jdbc;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Ledgers;
-import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.ledger.settle.Settlement.Request;
 import io.seckill.ledger.stock.IndexPart;
 import io.seckill.model.claim.Decision;
@@ -92,8 +91,8 @@ class CampaignPartsTest {
     put("old", null);
     assertThat(sell("other", "ann")).isInstanceOf(Decision.Confirmed.class);
 
-    assertThat(commit(decided)).isFalse();
-    assertThat(commit(decide("wanted", "ann"))).isTrue();
+    assertThat(Uncommitted.commit(ledger, decided, true)).isFalse();
+    assertThat(Uncommitted.commit(ledger, decide("wanted", "ann"), true)).isTrue();
   }
 
   /** Otherwise a shop's returning buyers would make every batch read first. */
@@ -138,14 +137,6 @@ class CampaignPartsTest {
     Settlement decided = Uncommitted.decide(ledger, List.of(request), Set.of("fair"));
     assertThat(decided.successes()).isOne();
     return decided;
-  }
-
-  private boolean commit(Settlement decided) {
-    ClaimWriter.Assumptions assumed = decided.assumptions(ledger.database().dialect(), true);
-    return ledger
-        .claimWriter()
-        .createIfUnchanged(ledger.database(), decided.wins(), assumed, true)
-        .await();
   }
 
   /** Each has a key of its own, so that no request is a repeat. */

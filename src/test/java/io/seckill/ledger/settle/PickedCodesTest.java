@@ -8,7 +8,6 @@ import io.seckill.ledger.Jdbc;
 import io.seckill.ledger.Ledger;
 import io.seckill.ledger.Ledgers;
 import io.seckill.ledger.claims.ClaimEventFormat;
-import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.model.claim.Claim;
 import io.seckill.model.claim.Decision;
 import io.seckill.model.claim.Ticket;
@@ -82,13 +81,7 @@ class PickedCodesTest {
           .sell(coupon, List.of(Ticket.mint("bob", "", 1)), Ledgers.CURRENT)
           .await();
 
-      ClaimWriter.Assumptions assumed = decided.assumptions(ledger.database().dialect(), false);
-      assertThat(
-              ledger
-                  .claimWriter()
-                  .createIfUnchanged(ledger.database(), decided.wins(), assumed, true)
-                  .await())
-          .isTrue();
+      assertThat(Uncommitted.commit(ledger, decided, false)).isTrue();
 
       Decision.Confirmed win = (Decision.Confirmed) decided.decisions().get(0);
       assertThat(win.storedClaim().claim().codes()).containsExactly(CODES.get(1));

@@ -1,6 +1,7 @@
 package io.seckill.ledger.settle;
 
 import io.seckill.ledger.Ledger;
+import io.seckill.ledger.claims.ClaimWriter;
 import io.seckill.platform.sql.Locking;
 import java.time.Clock;
 import java.util.List;
@@ -25,6 +26,15 @@ final class Uncommitted {
                 Settlement.read(sql, requests, campaigns, Locking.NONE)
                     .compose(
                         reading -> reading.decide(sql, new UploadedCodes(), Clock.systemUTC())))
+        .await();
+  }
+
+  /** Tries the optimistic commit of a decided batch, and answers whether it was written. */
+  static boolean commit(Ledger ledger, Settlement decided, boolean soleSeller) {
+    ClaimWriter.Assumptions assumed = decided.assumptions(ledger.database().dialect(), soleSeller);
+    return ledger
+        .claimWriter()
+        .createIfUnchanged(ledger.database(), decided.wins(), assumed, true)
         .await();
   }
 }

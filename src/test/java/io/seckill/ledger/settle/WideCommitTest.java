@@ -46,16 +46,7 @@ class WideCommitTest {
     }
     ledger.settle(Ledgers.ticketBatch(coupons.get(2), Ticket.mint("dee", "", 1))).await();
 
-    assertThat(
-            ledger
-                .claimWriter()
-                .createIfUnchanged(
-                    ledger.database(),
-                    decided.wins(),
-                    decided.assumptions(ledger.database().dialect(), false),
-                    true)
-                .await())
-        .isTrue();
+    assertThat(Uncommitted.commit(ledger, decided, false)).isTrue();
     assertThat(coupons)
         .map(
             each ->
