@@ -10,8 +10,8 @@ import java.util.function.Supplier;
  * then takes one place in the queue of large reads, and does not fill it.
  *
  * <p>A request joins only work that has not begun, so its answer is as fresh as one of its own
- * would be. Each entry is a waiting turn, so that queue's bound holds here too. One event loop owns
- * this object.
+ * would be. The map has one entry for each turn that waits, so the bounded queue also bounds the
+ * map. One event loop owns this object.
  *
  * @param <T> the answer
  */

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a {@link PostgresCommit} that depend on where its claims' codes come from. By
- * default each claim keeps the codes that it was decided with. {@link PickedCodes} is the other
- * way.
+ * default each claim keeps the codes that it was decided with. With {@link PickedCodes}, the
+ * statement picks the codes instead.
  */
 interface CommitCodes {
   CommitCodes AS_DECIDED = new CommitCodes() {};

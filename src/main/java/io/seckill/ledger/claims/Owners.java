@@ -48,6 +48,7 @@ public record Owners(String from, @Nullable Object[] args) {
       SEEK.formatted(
           "unnest(?::text[]) o_buyer", PART_OF_COUPON.formatted("?"), " AND CONCAT(coupon_id) = ?");
 
+  /** A coupon has a {@code campaign_zone} only if it counts toward its campaign's limits. */
   private static final String IN_CAMPAIGNS =
       SEEK.formatted(
           """

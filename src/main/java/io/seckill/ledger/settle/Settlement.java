@@ -82,7 +82,7 @@ final class Settlement implements OptimisticBatches.Decided {
    * A request whose coupon is not among {@code stocks} is refused as not found.
    *
    * @param campaigns the campaigns whose limits can be judged. If there are any, {@code held} has
-   *     the buyers' claims on all of their coupons.
+   *     the buyers' claims on every coupon that counts toward those limits.
    */
   Settlement(
       List<Request> requests,

@@ -333,7 +333,8 @@ public final class StockRow {
     codes.revise(terms.codes());
     campaignId = terms.campaignId();
     campaignLimits = terms.limitsIn(campaign);
-    // Claims in the old part could no longer be found, so the part is fixed by the first claim.
+    // The part changes only before the first claim, because look-ups would miss claims in the old
+    // part.
     if (made == 0) {
       part = IndexPart.toStore(limitingCampaign());
     }

@@ -32,7 +32,8 @@ public final class DirectSale {
   private static final Batcher.Bounds BATCHES = new Batcher.Bounds(2048, 20_000, 50);
 
   /**
-   * Until this long after the last win, every retry and refusal may still cost a read of its own.
+   * Batches are spaced once nobody has won for this long. It is short, because until then each
+   * retry or refusal may cost a read of its own.
    */
   private static final long IDLE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
