@@ -13,6 +13,7 @@ import io.seckill.tools.process.Wait;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -37,7 +38,7 @@ final class CodeSale {
   private final Sale sale;
   private final List<String> codes;
   private final Set<String> withdrawn = ConcurrentHashMap.newKeySet();
-  private int place;
+  private final BitSet tried = new BitSet();
   private int unitsAsked;
 
   CodeSale(Sale sale) {
@@ -68,23 +69,31 @@ final class CodeSale {
 
   /** Withdraws one code while a buyer claims on another gateway. */
   Future<?> withdrawNext(int round) {
-    place = Math.max(place + 1, unitsAsked + round % AHEAD);
+    return Future.all(withdraw(round % AHEAD, round), ask("racer-" + round, 1, round + 1));
+  }
+
+  /**
+   * Withdraws the first untried code that is {@code lead} places ahead of the buyers. If a buyer
+   * gets it first, staff try again further ahead, so that a lost race does not end the round.
+   */
+  private Future<?> withdraw(int lead, int gateway) {
+    int place = tried.nextClearBit(Math.min(unitsAsked + lead, UPLOADED - 1));
     if (place >= UPLOADED) {
       return Future.succeededFuture();
     }
+    tried.set(place);
     String code = codes.get(place);
-    return Future.all(
-        sale.operate(
-                HttpMethod.POST, "/codes/withdraw", Json.text(new Upload(List.of(code))), round)
-            .onSuccess(reply -> note(code, Json.stored(reply.body(), Withdrawn.class))),
-        ask("racer-" + round, 1, round + 1));
-  }
-
-  /** A retry is told that the code is unknown if an earlier attempt has withdrawn it. */
-  private void note(String code, Withdrawn answer) {
-    if (answer.given() == 0) {
-      withdrawn.add(code);
-    }
+    String upload = Json.text(new Upload(List.of(code)));
+    return sale.operate(HttpMethod.POST, "/codes/withdraw", upload, gateway)
+        .compose(
+            reply -> {
+              // A retry is told that the code is unknown if an earlier attempt has withdrawn it.
+              if (Json.stored(reply.body(), Withdrawn.class).given() > 0) {
+                return withdraw(2 * lead + AHEAD, gateway).mapEmpty();
+              }
+              withdrawn.add(code);
+              return Future.succeededFuture();
+            });
   }
 
   int withdrawals() {

@@ -33,6 +33,7 @@ final class OrderSale {
   private final Sale middle;
   private final Queue<WholeOrders.Call> calls = new ConcurrentLinkedQueue<>();
   private List<Claim> cart = List.of();
+  private int shoppers;
 
   OrderSale(Sale outer, Sale middle) {
     this.outer = outer;
@@ -46,13 +47,21 @@ final class OrderSale {
         outer.operate(HttpMethod.PUT, "", terms, 0), middle.operate(HttpMethod.PUT, "", terms, 0));
   }
 
-  /** The next cart is filled meanwhile, so that an order is ready to move when a fault strikes. */
+  /**
+   * Two orders race for a cart. The next cart is filled meanwhile, so that an order is ready to
+   * move when a fault strikes. A round that has no cart, such as the first, fills one beforehand.
+   */
   Future<?> round(int number) {
-    return Future.all(
-        cart.size() == CART ? race(cart, number) : Future.succeededFuture(), fillCart(number));
+    Future<?> filled = cart.size() == CART ? Future.succeededFuture() : fillCart();
+    return filled.compose(
+        ready ->
+            cart.size() == CART
+                ? Future.all(race(cart, number), fillCart())
+                : Future.succeededFuture());
   }
 
-  private Future<?> fillCart(int number) {
+  private Future<?> fillCart() {
+    int number = shoppers++;
     String buyer = "shopper-" + number;
     List<Future<Reply>> replies =
         List.of(
