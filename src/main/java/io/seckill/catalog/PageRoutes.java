@@ -86,8 +86,18 @@ public final class PageRoutes {
     Supplier<Future<Rendered>> build =
         () -> catalog.list(ids(request)).compose(pages -> turn.get().map(second -> pages.get()));
     succeededFuture(query)
-        .compose(asked -> waiting.answer(asked, turn, build))
+        .compose(asked -> waiting.answer(asked, turn, build, shared -> turnToSend(request, shared)))
         .onComplete(listing -> send(request, listing), failure -> Problems.send(request, failure));
+  }
+
+  /** A small answer is written at once, whereas a large one leaves in turns anyway. */
+  private static Future<Void> turnToSend(HttpServerRequest request, Rendered listing) {
+    int bytes = encoded(request, listing).body().length();
+    return bytes <= Peer.LARGE_BYTES ? Peer.of(request).turn(bytes) : succeededFuture();
+  }
+
+  private static Rendered.Encoded encoded(HttpServerRequest request, Rendered answer) {
+    return answer.worthGzip() && takesGzip(request) ? answer.gzip() : answer.plain();
   }
 
   private static List<String> ids(HttpServerRequest request) {
@@ -133,8 +143,7 @@ public final class PageRoutes {
       response.setStatusCode(304).end();
       return;
     }
-    Rendered.Encoded encoded =
-        answer.worthGzip() && takesGzip(request) ? answer.gzip() : answer.plain();
+    Rendered.Encoded encoded = encoded(request, answer);
     MultiMap headers = response.headers();
     if (headers.isEmpty()) {
       headers.setAll(encoded.headers());

@@ -3,6 +3,7 @@ package io.seckill.catalog;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -18,11 +19,20 @@ import java.util.function.Supplier;
 final class WaitingListings<T> {
   private final Map<String, Future<T>> byQuery = new HashMap<>();
 
-  /** Starts {@code work} once {@code turn} has come, unless the same query is already waiting. */
-  Future<T> answer(String query, Supplier<Future<Void>> turn, Supplier<Future<T>> work) {
+  /**
+   * Starts {@code work} once {@code turn} has come, unless the same query is already waiting.
+   *
+   * @param turnToSend what a request that has joined another waits for once the answer is ready, so
+   *     that a whole crowd is not answered in one turn
+   */
+  Future<T> answer(
+      String query,
+      Supplier<Future<Void>> turn,
+      Supplier<Future<T>> work,
+      Function<T, Future<Void>> turnToSend) {
     Future<T> waiting = byQuery.get(query);
     if (waiting != null) {
-      return waiting;
+      return waiting.compose(shared -> turnToSend.apply(shared).map(shared));
     }
     Future<Void> asked = turn.get();
     Future<T> answer = asked.andThen(came -> byQuery.remove(query)).compose(came -> work.get());

@@ -14,9 +14,10 @@ class WaitingListingsTest {
   private final WaitingListings<String> listings = new WaitingListings<>();
   private final List<Promise<Void>> turns = new ArrayList<>();
   private final List<Promise<String>> builds = new ArrayList<>();
+  private final List<Promise<Void>> sends = new ArrayList<>();
 
   @Test
-  void aCrowdThatAsksForOneListingTakesOneTurn() {
+  void aCrowdSharesOneTurnToMakeAListingAndIsAnsweredInTurnsOfItsOwn() {
     List<Future<String>> answers = List.of(ask("ids=a"), ask("ids=b"), ask("ids=a"));
     assertThat(turns).hasSize(2);
 
@@ -24,6 +25,8 @@ class WaitingListingsTest {
     builds.get(0).complete("a");
     builds.get(1).complete("b");
 
+    assertThat(answers).map(Future::result).containsExactly("a", "b", null);
+    sends.get(0).complete();
     assertThat(answers).map(Future::result).containsExactly("a", "b", "a");
   }
 
@@ -45,7 +48,11 @@ class WaitingListingsTest {
   void aRefusalIsNotKeptForLaterRequests() {
     assertThat(
             listings
-                .answer("ids=a", () -> failedFuture("full"), () -> succeededFuture("a"))
+                .answer(
+                    "ids=a",
+                    () -> failedFuture("full"),
+                    () -> succeededFuture("a"),
+                    a -> succeededFuture())
                 .cause())
         .hasMessage("full");
 
@@ -53,7 +60,7 @@ class WaitingListingsTest {
   }
 
   private Future<String> ask(String query) {
-    return listings.answer(query, () -> next(turns), () -> next(builds));
+    return listings.answer(query, () -> next(turns), () -> next(builds), shared -> next(sends));
   }
 
   private static <T> Future<T> next(List<Promise<T>> all) {
