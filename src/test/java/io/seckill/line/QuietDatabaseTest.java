@@ -14,6 +14,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.TestInstance;
 class QuietDatabaseTest {
   private static final String TIER = "X-User-Tier";
   private static final String GOLD = "\"groups\": [\"gold\"]";
+  private static final String NO_RECLAIM = "\"reclaim\": false";
   private static final String WAITLIST = "\"waitlist\": true";
 
   private final Shop shop = new Shop("SECKILL_PREHEAT_ENABLED=false");
@@ -77,6 +79,37 @@ class QuietDatabaseTest {
     }
 
     assertThat(retry.await().json()).isEqualTo(won.json());
+  }
+
+  /** Half of the coupons are sold out. {@code reclaim: false} makes a coupon sell directly. */
+  @Test
+  void winnersOfCouponsThatSellDirectlyAskAgainQuietly() {
+    List<String> coupons =
+        IntStream.range(0, 4).mapToObj(n -> gateway.coupon(1 + n % 2, NO_RECLAIM)).toList();
+    coupons.forEach(coupon -> assertThat(gateway.claim(coupon, "ann").status()).isEqualTo(201));
+    // These retries outlast the 50 ms after a win, in which batches are not spaced.
+    shop.crowd(240, 24, i -> gateway.click(coupons.get(i % 4), "ann", "")).await();
+
+    assertQuiet(i -> gateway.click(coupons.get(i % 4), "ann", ""), "200");
+  }
+
+  @Test
+  void whileWinnersAskAgainOtherRequestsGetTheirOwnAnswers() {
+    String coupon = gateway.coupon(2, NO_RECLAIM);
+    Answer won = gateway.claim(coupon, "ann");
+    Runnable retries =
+        () ->
+            assertThat(shop.crowd(48, 8, i -> gateway.click(coupon, "ann", "")).await())
+                .extracting(Answer::json)
+                .containsOnly(won.json());
+
+    retries.run();
+    assertThat(gateway.click(coupon, "ann", "{\"quantity\": 2}").await().brief())
+        .isEqualTo("422 idempotency_mismatch");
+    assertThat(gateway.claim(coupon, "ann", "Idempotency-Key", "second").brief())
+        .isEqualTo("409 limit_reached");
+    retries.run();
+    assertThat(gateway.claim(coupon, "bo").status()).isEqualTo(201);
   }
 
   @Test

@@ -3,12 +3,14 @@ package io.seckill.sale.direct;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.seckill.ledger.claims.ClaimReads;
 import io.seckill.model.claim.Claim;
 import io.seckill.model.claim.Decision;
 import io.seckill.platform.async.Batcher;
 import io.seckill.platform.problem.ErrorCode;
 import io.seckill.platform.problem.Rejection;
 import io.seckill.sale.gate.Attempt;
+import io.seckill.sale.gate.ClaimRequest;
 import io.seckill.sale.gate.EpochLease;
 import io.seckill.sale.gate.Gate;
 import io.seckill.sale.gate.Outcome;
@@ -37,7 +39,16 @@ public final class DirectSale {
    */
   private static final long IDLE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-  /** A direct request is never pending. Past this it gets 503, and its retry finds any win. */
+  /** Winners count as asking again for this long after the last of their retries. */
+  private static final long RETRYING_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** Other coupons share the look-ups, so a request waits no longer than this for its own. */
+  private static final long LOOK_UP_MILLIS = 400;
+
+  /**
+   * A direct request is never pending. A batch that takes longer gets 503, and a retry finds any
+   * win.
+   */
   private static final long TIMEOUT_MILLIS = 2000;
 
   private final String couponId;
@@ -47,6 +58,7 @@ public final class DirectSale {
   private final Gate gate;
   private final Batcher<Attempt, Future<Outcome>> batches;
   private long sellingUntil;
+  private long retryingUntil;
   private boolean idle;
 
   public DirectSale(
@@ -61,7 +73,8 @@ public final class DirectSale {
     gate = new Gate(this::pollLedger, () -> 0, parts.nanoTime());
     batches = new Batcher<>(parts.loop(), BATCHES, attempts -> succeededFuture(sell(attempts)));
     batches.spaceOnlyWhile(() -> idle);
-    sellingUntil = parts.now() + IDLE_AFTER_NANOS;
+    sellingUntil = parts.now();
+    retryingUntil = sellingUntil;
   }
 
   public @Nullable ErrorCode refusal(int fingerprint, int quantity, long now) {
@@ -73,7 +86,47 @@ public final class DirectSale {
     gate.renew(parts.now());
   }
 
+  /**
+   * While nobody wins and winners are asking again, a request is first looked up as a retry. The
+   * whole instance shares one statement for that, whereas a direct batch costs several statements
+   * for each coupon and event loop.
+   */
   public Future<Outcome> decide(Attempt attempt) {
+    return idle && retryingUntil - parts.now() > 0 ? lookUp(attempt) : inBatch(attempt);
+  }
+
+  /**
+   * A look-up that finds no retry, fails or is late leaves the request to a direct batch. It also
+   * ends the look-ups until the next retry, so that new buyers seldom wait for both.
+   */
+  private Future<Outcome> lookUp(Attempt attempt) {
+    ClaimRequest request = attempt.request();
+    ClaimReads.Request lookup = new ClaimReads.Request(request.buyerId(), couponId, request.key());
+    return parts
+        .failures()
+        .repeat()
+        .watch(couponId, parts.ledger().claimReads().repeatedBy(lookup))
+        .timeout(LOOK_UP_MILLIS, TimeUnit.MILLISECONDS)
+        .otherwise(Optional.empty())
+        .compose(
+            held -> {
+              if (held.isEmpty() || held.get().quantity() != request.quantity()) {
+                retryingUntil = parts.now();
+                return inBatch(attempt);
+              }
+              countDirect(1);
+              return succeededFuture(repeated(attempt, held.get()));
+            });
+  }
+
+  private Outcome repeated(Attempt attempt, Claim claim) {
+    retryingUntil = parts.now() + RETRYING_NANOS;
+    return claim.id().equals(attempt.ticket().id())
+        ? new Outcome.Won(claim)
+        : new Outcome.Repeated(claim);
+  }
+
+  private Future<Outcome> inBatch(Attempt attempt) {
     return batches
         .add(attempt)
         .compose(
@@ -116,11 +169,7 @@ public final class DirectSale {
       return succeededFuture(new Outcome.Won(win.storedClaim().claim()));
     }
     if (decision instanceof Decision.Repeated repeat) {
-      Claim claim = repeat.storedClaim().claim();
-      return succeededFuture(
-          claim.id().equals(attempt.ticket().id())
-              ? new Outcome.Won(claim)
-              : new Outcome.Repeated(claim));
+      return succeededFuture(repeated(attempt, repeat.storedClaim().claim()));
     }
     if (decision instanceof Decision.Refused refusal) {
       if (Gate.CLOSED.contains(refusal.code())) {
