@@ -47,6 +47,7 @@ import io.seckill.line.Lines;
 import io.seckill.line.PublicDraws;
 import io.seckill.line.store.LineStore;
 import io.seckill.ops.ServerWatch;
+import io.seckill.platform.async.Unhandled;
 import io.seckill.platform.http.PlainHttp;
 import io.seckill.platform.redis.Redis;
 import io.seckill.sale.Answers;
@@ -341,6 +342,7 @@ final class Wiring {
 
   /** A pool whose database has gone silent may never finish closing, and Vert.x waits for it. */
   private void closeVertx(Promise<Void> closed) {
+    Unhandled.expectEndedLoops(vertx);
     vertx.close().onSuccess(closed::tryComplete).onFailure(closed::tryFail);
     CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS)
         .execute(
